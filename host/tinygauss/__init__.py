@@ -1,0 +1,1 @@
+"""Fast, verified Gaussian random numbers for microcontrollers."""
