@@ -1,0 +1,12 @@
+// STM32F4DISCOVERY, and QEMU's netduinoplus2. Reference manual RM0090.
+#define BOARD_CHIP "STM32F407"
+#define BOARD_FLASH_KB 1024
+#define BOARD_RAM_KB 128
+#define BOARD_EXTERNAL_MHZ 8
+#define BOARD_EXTERNAL_IS_CRYSTAL 1
+#define BOARD_CORE_MHZ 168
+#define BOARD_VOLTAGE_SCALE_BITS 1 // PWR_CR.VOS for scale 1
+#define BOARD_OVER_DRIVE 0
+#define BOARD_WAIT_STATES 5 // at 2.7 V or more
+#define BOARD_APB1_DIVIDER 4
+#define BOARD_APB2_DIVIDER 2

@@ -1,0 +1,82 @@
+// The vector table, the way from reset to main, and the way from a fault to reset.
+#include <string.h>
+
+#include "stm32f4.h"
+
+#define AIRCR_KEY 0x05fau
+#define COPROCESSOR_FULL_ACCESS 3u
+
+typedef void (*handler)(void);
+
+// From stm32f4.ld.
+extern char stack_top[], data_image[], data_start[], data_end[], bss_start[], bss_end[];
+extern const handler constructors_start[], constructors_end[];
+
+// For stm32f4.ld, which checks that the image fits.
+#define EXPORT_TO_LINKER(name, value) __asm__(".global " #name "\n.set " #name ", " STRING(value))
+EXPORT_TO_LINKER(board_flash_kb, BOARD_FLASH_KB);
+EXPORT_TO_LINKER(board_ram_kb, BOARD_RAM_KB);
+
+int main(void);
+
+static size_t bytes_between(const void *start, const void *end) {
+    return (uintptr_t)end - (uintptr_t)start;
+}
+
+__attribute__((noreturn)) static void restart(void) {
+    uart_finish_sending();
+    __asm__ volatile("dsb" ::: "memory");
+    SCB_AIRCR = FIELD(SCB_AIRCR_VECTKEY, AIRCR_KEY) | SCB_AIRCR_SYSRESETREQ;
+    __asm__ volatile("dsb" ::: "memory");
+    for (;;) {
+    }
+}
+
+__attribute__((used, noreturn)) static void report_fault(uint32_t address) {
+    app_fault(address, SCB_CFSR);
+    restart();
+}
+
+// The core has pushed the faulting address as the seventh word, unless the stack overflowed: the
+// address is then given as 0. Either way the report runs on a fresh stack.
+__attribute__((naked)) static void fault_handler(void) {
+    __asm__ volatile("movs r0, #0\n"
+                     "ldr r1, =stack_bottom\n"
+                     "cmp sp, r1\n"
+                     "it hs\n"
+                     "ldrhs r0, [sp, #24]\n"
+                     "ldr r1, =stack_top\n"
+                     "mov sp, r1\n"
+                     "b report_fault\n"
+                     ".ltorg");
+}
+
+// MemManage, BusFault and UsageFault stay disabled and so arrive as HardFault, as does any
+// exception whose entry is empty.
+__attribute__((section(".vectors"), used)) static const struct {
+    void *initial_stack;
+    handler reset, nmi, hard_fault, unused[11], systick, interrupts[USART2_IRQ + 1];
+} vectors = {
+    .initial_stack = stack_top,
+    .reset = reset_handler,
+    .nmi = fault_handler,
+    .hard_fault = fault_handler,
+    .systick = systick_handler,
+    .interrupts = {[USART2_IRQ] = usart2_handler},
+};
+
+void reset_handler(void) {
+    SCB_CPACR |= FIELD(SCB_CPACR_CP10, COPROCESSOR_FULL_ACCESS) |
+                 FIELD(SCB_CPACR_CP11, COPROCESSOR_FULL_ACCESS);
+    SCB_VTOR = (uintptr_t)&vectors;
+    __asm__ volatile("dsb\n isb" ::: "memory");
+
+    memcpy(data_start, data_image, bytes_between(data_start, data_end));
+    memset(bss_start, 0, bytes_between(bss_start, bss_end));
+    size_t constructors = bytes_between(constructors_start, constructors_end) / sizeof(handler);
+    for (size_t i = 0; i < constructors; i++) {
+        constructors_start[i]();
+    }
+    main();
+    restart();
+}
