@@ -1,0 +1,101 @@
+"""A board's microcontroller: its peripherals, and the rules that span several of them."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Sequence
+from fractions import Fraction
+
+from tinygauss.boards import find_board
+from tinygauss.model.chip import ModelError
+from tinygauss.model.stm32f4 import usart
+from tinygauss.model.stm32f4.limits import LIMITS
+from tinygauss.model.stm32f4.pwr import Pwr
+from tinygauss.model.stm32f4.rcc import Rcc
+from tinygauss.model.stm32f4.registers import Block, Register, bits
+
+_ACR = 0x00
+_PREFETCH_AND_CACHES = 0x1F00
+
+
+class Stm32f4:
+    """Derives the clocks from what the firmware writes, and refuses what the manuals forbid.
+
+    `external_clock=False` disconnects the crystal or the ST-LINK's clock, and `pll_locks=False`
+    breaks the PLL.
+    """
+
+    def __init__(self, board: str, *, external_clock: bool = True, pll_locks: bool = True) -> None:
+        facts = find_board(board)
+        if facts.chip not in LIMITS:
+            raise ModelError(
+                f"the model does not know the {facts.chip}: add it to model/stm32f4/limits.py"
+            )
+        self._limits = LIMITS[facts.chip]
+        self.flash_bytes = facts.flash_bytes
+        self.sram_bytes = facts.ram_bytes
+
+        self._rcc = Rcc(
+            self._limits,
+            self._check,
+            external_mhz=Fraction(facts.external_hz if external_clock else 0, 10**6),
+            external_is_crystal=facts.external_is_crystal,
+            pll_locks=pll_locks,
+        )
+        self._pwr = Pwr(self._limits, self._rcc)
+        access_control = Register(0, _PREFETCH_AND_CACHES | (1 << self._limits.latency_width) - 1)
+        self._flash = Block("FLASH", 0x4002_3C00, {_ACR: access_control}, self._check)
+        pins = usart.GpioA(self._rcc)
+        self._usart = usart.Usart2(self._rcc, pins)
+        self.peripherals: Sequence[Block] = (self._rcc, self._pwr, self._flash, pins, self._usart)
+        self.to_device: deque[int] = self._usart.to_device
+        self.from_device: bytearray = self._usart.from_device
+        self.reset()
+
+    def reset(self) -> None:
+        """Put every register back to its reset value."""
+        for block in self.peripherals:
+            block.reset()
+        self._check()
+
+    @property
+    def flash_acr(self) -> int:
+        """FLASH_ACR: wait states, prefetch and cache enables."""
+        return self._flash.values[_ACR]
+
+    @property
+    def baud(self) -> float:
+        """The UART's rate; 0 while it is off."""
+        return self._usart.baud
+
+    def interrupts(self) -> Sequence[int]:
+        """The interrupt lines now asserted."""
+        return (usart.IRQ,) if self._usart.interrupting else ()
+
+    def overrun(self) -> None:
+        """Overrun the UART: of the bytes on their way to the device, only the first arrives."""
+        self._usart.overrun()
+
+    def _check(self) -> None:
+        rcc, speeds = self._rcc, self._pwr.speeds
+        core_mhz = rcc.core_mhz
+        regulator = f"voltage scale bits {self._pwr.vos}"
+        if self._limits.over_drive:
+            regulator += f" and over-drive {'on' if self._pwr.over_drive else 'off'}"
+        for name, mhz, highest in (
+            (f"the core, with {regulator},", core_mhz, speeds.core_by_vos[self._pwr.vos]),
+            ("APB1", rcc.apb1_mhz, speeds.apb1),
+            ("APB2", rcc.apb2_mhz, speeds.apb2),
+        ):
+            if mhz > highest:
+                raise ModelError(
+                    f"{name} runs at {float(mhz):g} MHz; {self._limits.manual} allows {highest}"
+                )
+        wait_states = bits(self.flash_acr, 0, self._limits.latency_width)
+        needed = bisect_left(self._limits.core_by_wait_states, core_mhz)
+        if wait_states < needed:
+            raise ModelError(
+                f"flash has {wait_states} wait states at {float(core_mhz):g} MHz; "
+                f"{self._limits.manual} asks for {needed}"
+            )
+        self._usart.check_setup()
+        self.core_hz = round(core_mhz * 10**6)
