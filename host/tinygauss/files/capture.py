@@ -1,0 +1,91 @@
+"""Writing a stream of samples to a file, and keeping what arrived if the stream breaks."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from tinygauss.errors import InputError
+from tinygauss.files.formats import Raw, format_for
+from tinygauss.files.output import Draft, StrPath
+
+_BLOCK = 1 << 16  # samples written at once: bounds the memory that text takes
+
+
+@dataclass(frozen=True)
+class Capture:
+    """A finished file of `count` samples and `size` bytes."""
+
+    path: str
+    count: int
+    size: int
+
+
+def write_samples(
+    path: StrPath,
+    chunks: Iterable[NDArray[Any]],
+    dtype: DTypeLike,
+    *,
+    rate: int = 48000,
+    count: int | None = None,
+) -> Capture:
+    """Write `chunks` as .npy, .wav, text (.csv, .tsv, .txt) or raw; "-" is standard output.
+
+    `count`, the number of samples to come, lets a file too long for its format be refused at once.
+    If anything interrupts the work, `path` is left as it was, the samples so far are kept in
+    NAME.partial.EXT, and the exception travels on with a note (`__notes__`) that says so.
+    """
+    name = os.fspath(path)
+    layout = format_for(name, np.dtype(dtype).newbyteorder("<"), rate)
+    _check_room(layout, count or 0)
+    header = layout.header(count or 0)
+    draft = Draft(path)
+    done = Capture(name, 0, len(header))  # replaced in one step, so always at a whole sample
+    try:
+        if draft.in_place and header and count is None:
+            raise InputError(f"{name} cannot be rewound to finish its header. Give the count.")
+        draft.write(header)
+        for block in _blocks(chunks, layout.dtype):
+            _check_room(layout, done.count + len(block))
+            content = memoryview(layout.encode(block))
+            draft.write(content)
+            done = Capture(name, done.count + len(block), done.size + content.nbytes)
+        if not draft.in_place:
+            _close_off(draft, layout, done)
+        draft.publish()
+    except BaseException as interruption:
+        if done.count and not draft.in_place and not draft.file.closed:
+            _close_off(draft, layout, done)
+            kept = draft.publish_as_partial()
+            interruption.add_note(f"Kept the {done.count:,} samples that arrived in {kept}.")
+        else:
+            draft.discard()
+        raise
+    return done
+
+
+def _blocks(chunks: Iterable[NDArray[Any]], dtype: np.dtype[Any]) -> Iterator[NDArray[Any]]:
+    for chunk in chunks:
+        if not np.can_cast(chunk.dtype, dtype):
+            raise InputError(f"{chunk.dtype} samples do not fit {dtype}. Convert them first.")
+        samples = np.ascontiguousarray(chunk, dtype).reshape(-1)
+        for start in range(0, len(samples), _BLOCK):
+            yield samples[start : start + _BLOCK]
+
+
+def _check_room(layout: Raw, count: int) -> None:
+    if layout.most_samples is not None and count > layout.most_samples:
+        raise InputError(
+            f"A WAV file holds at most {layout.most_samples:,} {layout.dtype.name} samples "
+            "(4 GiB). Ask for fewer, or write a .npy file."
+        )
+
+
+def _close_off(draft: Draft, layout: Raw, done: Capture) -> None:
+    """Drop any half-written block, and put the true count in the header."""
+    draft.file.truncate(done.size)
+    draft.file.seek(0)
+    draft.write(layout.header(done.count))

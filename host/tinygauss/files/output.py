@@ -1,0 +1,114 @@
+"""Outputs that appear whole or not at all, and never cost the user an earlier file."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import FileIO
+from itertools import count
+from pathlib import Path
+
+from tinygauss.errors import InputError, TinygaussError
+
+StrPath = str | os.PathLike[str]
+STANDARD_STREAM = "-"
+
+
+class Draft:
+    """An output being written: a hidden file beside its destination, until it is published.
+
+    Standard output, devices and pipes cannot be replaced, so they are written `in_place`.
+    """
+
+    def __init__(self, path: StrPath) -> None:
+        self.name = os.fspath(path)
+        self._hidden: Path | None = None
+        try:
+            self.file = self._open()
+        except OSError as error:
+            raise InputError(
+                f"Cannot write {self.name}: {error.strerror}. "
+                "Name a file in a folder that exists and that you may write to."
+            ) from error
+
+    def _open(self) -> FileIO:
+        if self.name == STANDARD_STREAM:
+            return FileIO(1, "w", closefd=False)
+        path = Path(self.name)
+        if self.name.endswith(("/", os.sep)) or (path.exists() and not path.is_file()):
+            return FileIO(self.name, "w")
+        self._destination = Path(os.path.realpath(path))  # a symbolic link stays one
+        if path.exists():
+            FileIO(path, "a").close()  # renaming would get round the file's write protection
+        self._hidden = self._destination.with_name(f".tinygauss-{secrets.token_hex(6)}.tmp")
+        return FileIO(self._hidden, "x")
+
+    @property
+    def in_place(self) -> bool:
+        return self._hidden is None
+
+    def write(self, content: bytes | memoryview) -> None:
+        """Write all of `content`. Nothing is buffered, so a full disk shows here."""
+        rest = memoryview(content).cast("B")
+        with self._explaining_failure():
+            while rest:
+                rest = rest[os.write(self.file.fileno(), rest) :]
+
+    def publish(self) -> None:
+        """Take the destination's place."""
+        with self._explaining_failure():
+            self.file.close()
+            if self._hidden:
+                if self._destination.exists():
+                    shutil.copymode(self._destination, self._hidden)
+                self._hidden.replace(self._destination)
+
+    def publish_as_partial(self) -> Path:
+        """Take the first free name of NAME.partial.EXT, NAME.partial-2.EXT and so on."""
+        assert self._hidden
+        self.file.close()
+        stem, suffix = self._destination.stem, self._destination.suffix
+        attempts = count(2)
+        mark = "partial"
+        while True:
+            partial = self._destination.with_name(f"{stem}.{mark}{suffix}")
+            try:
+                partial.touch(exist_ok=False)  # claims the name, also against another process
+            except FileExistsError:
+                mark = f"partial-{next(attempts)}"
+            else:
+                return self._hidden.replace(partial)
+
+    def discard(self) -> None:
+        """Remove whatever has not been published."""
+        self.file.close()
+        if self._hidden:
+            self._hidden.unlink(missing_ok=True)
+
+    @contextmanager
+    def _explaining_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BrokenPipeError:
+            raise  # the reader has had enough, as `head` does: no fault of the user's
+        except OSError as error:
+            raise TinygaussError(
+                f"Cannot finish {self.name}: {error.strerror}. Make room, or write elsewhere."
+            ) from error
+
+
+def check_writable(path: StrPath) -> None:
+    """Raise InputError now, before long work, if `path` could not be written afterwards."""
+    if not os.path.exists(path) or not Path(path).is_fifo():  # noqa: PTH110 (never raises)
+        Draft(path).discard()  # not for a pipe: closing one ends its reader
+
+
+def write_file(path: StrPath, content: bytes | str) -> None:
+    """Replace `path` with `content` in one step. Text is written as UTF-8."""
+    draft = Draft(path)
+    try:
+        draft.write(content.encode(errors="replace") if isinstance(content, str) else content)
+        draft.publish()
+    finally:
+        draft.discard()

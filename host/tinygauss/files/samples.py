@@ -1,0 +1,55 @@
+"""What the readers give: samples, and an account of what they left out."""
+
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+Chunks = Generator[NDArray[Any], None, None]
+
+SHOWN_LINES = 5
+SHOWN_CHARACTERS = 60
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """How many lines held no sample, and the first few of them. Empty lines are not counted."""
+
+    count: int = 0
+    first: tuple[Line, ...] = ()
+
+    def plus(self, lines: list[Line]) -> "PassedOver":
+        room = SHOWN_LINES - len(self.first)
+        shown = tuple(Line(line.number, excerpt(line.text)) for line in lines[:room])
+        return PassedOver(self.count + len(lines), self.first + shown)
+
+
+def excerpt(text: str) -> str:
+    text = text.strip()
+    return text if len(text) <= SHOWN_CHARACTERS else text[: SHOWN_CHARACTERS - 1] + "…"
+
+
+class Samples:
+    """Chunks of samples, read as they are asked for.
+
+    `passed_over` and `notes` are complete once the last chunk has been taken. `count` is known
+    from the first chunk on where the file states it, and is otherwise None.
+    """
+
+    def __init__(self, name: str, read: Callable[["Samples"], Chunks]) -> None:
+        self.name = name
+        self._read = read
+        self.count: int | None = None
+        self.passed_over = PassedOver()
+        self.notes: tuple[str, ...] = ()
+
+    def __iter__(self) -> Iterator[NDArray[Any]]:
+        self.passed_over, self.notes = PassedOver(), ()
+        return self._read(self)

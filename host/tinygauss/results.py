@@ -1,0 +1,100 @@
+"""What a command found: plain data, which the reports show and JSON stores."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from tinygauss.files.samples import PassedOver
+from tinygauss.stats.result import Verdict, Verification
+
+if TYPE_CHECKING:
+    from tinygauss.targets.base import Identity
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What it takes to repeat the run. It has a `target`, or a `file` (or port) that was read."""
+
+    command_line: str
+    seed: int | None = None
+    stream: int | None = None
+    target: Identity | None = None
+    file: str | None = None
+    versions: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One pass of the battery, under a title such as "over serial" or "twin"."""
+
+    title: str
+    verification: Verification
+
+
+@dataclass(frozen=True)
+class Checksum:
+    """The CRC-32 of the same `count` samples, made on the device and by the twin."""
+
+    count: int
+    device: int
+    twin: int
+    passed: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "passed", self.device == self.twin)
+
+
+@dataclass(frozen=True)
+class Section:
+    """All that was found about one method or file."""
+
+    name: str
+    trials: tuple[Trial, ...]
+    checksum: Checksum | None = None
+    passed_over: PassedOver = field(default_factory=PassedOver)
+    notes: tuple[str, ...] = ()
+    verdict: Verdict = field(init=False)
+
+    def __post_init__(self) -> None:
+        verdicts = [trial.verification.verdict for trial in self.trials]
+        if self.checksum and not self.checksum.passed:
+            verdicts.append(Verdict.FAILED)
+        object.__setattr__(self, "verdict", _worst(verdicts))
+
+
+@dataclass(frozen=True)
+class SpeedRow:
+    """The cost of one sample. Host time has no `cycles` and no `clock_hz`."""
+
+    method: str
+    cycles: float | None
+    microseconds: float
+    samples_per_second: float
+    kind: Literal["measured", "modelled", "host"]
+    clock_hz: int | None = None
+    modelled_cycles: float | None = None  # beside cycles that were measured on a board
+    documented_microseconds: float | None = None
+    ratio: float | None = None  # documented time over ours: above 1 is faster than documented
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The result of `run`, `verify` or `bench`. `verdict` and `passed` follow from the sections."""
+
+    command: str
+    provenance: Provenance
+    sections: tuple[Section, ...] = ()
+    speed: tuple[SpeedRow, ...] = ()
+    speed_notes: tuple[str, ...] = ()
+    verdict: Verdict = field(init=False)
+    passed: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "verdict", _worst([part.verdict for part in self.sections]))
+        object.__setattr__(self, "passed", self.verdict is Verdict.PASSED)
+
+
+def _worst(verdicts: list[Verdict]) -> Verdict:
+    order = (Verdict.PASSED, Verdict.TOO_FEW, Verdict.FAILED)
+    return max(verdicts, key=order.index, default=Verdict.PASSED)
