@@ -1,0 +1,32 @@
+// A position in a job's sequence that can move back, so that the host can ask again for samples
+// lost on the line although the firmware stores none.
+#ifndef CURSOR_H
+#define CURSOR_H
+
+#include "job.h"
+
+typedef struct {
+    job state;
+    uint64_t position; // of the next sample
+} checkpoint;
+
+typedef struct {
+    const job_method *method;
+    checkpoint now;
+    checkpoint newer;
+    checkpoint older;
+    checkpoint origin;
+} cursor;
+
+tg_status cursor_start(cursor *, const job_method *, const job_settings *, const uint32_t *table,
+                       size_t table_words);
+
+// Moves to the latest known position that is not past `position`.
+void cursor_approach(cursor *, uint64_t position);
+
+// Makes the next `count` samples. After an error the cursor is back at the start.
+tg_status cursor_fill(cursor *, void *out, size_t count);
+
+size_t cursor_sample_bytes(const cursor *);
+
+#endif

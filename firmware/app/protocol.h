@@ -1,0 +1,88 @@
+// The messages between host and firmware; docs/protocol.md describes them. Every body is a
+// little-endian struct with no padding.
+#ifndef PROTOCOL_H
+#define PROTOCOL_H
+
+#include "job.h"
+
+#define PROTOCOL_VERSION 1u
+#define PROTOCOL_MAGIC "tgauss"
+
+#define BLOCK_BYTES 512u     // samples in one reply; table bytes or echo in one request
+#define TABLE_BYTES 32768u   // the largest table
+#define CALL_SAMPLES 1024u   // the longest timed call
+#define QUEUED_READS 32u     // further reads are dropped
+#define PROGRESS_MS 100u     // long work is never silent for longer
+#define BAUD_TRIAL_MS 1000u  // an unconfirmed rate is given up after this
+#define METHOD_NAME_BYTES 24 // with the final zero
+
+typedef enum {
+    REQUEST_IDENTIFY = 1,
+    REQUEST_ECHO,
+    REQUEST_BAUD,
+    REQUEST_CLOCK,
+    REQUEST_TABLE,
+    REQUEST_START,
+    REQUEST_READ,
+    REQUEST_CHECKSUM,
+    REQUEST_TIME,
+    REPLY_DONE = 0x80,
+    REPLY_SAMPLES,
+    REPLY_PROGRESS,
+    REPLY_REFUSED,
+    REPLY_BOOTED,
+    REPLY_FAULT,
+} message_kind;
+
+typedef enum {
+    ACCEPTED,
+    REFUSED_REQUEST, // unknown kind, wrong length or a value out of range
+    REFUSED_METHOD,  // no method of that name
+    REFUSED_TABLE,   // the table held is not the one named
+    REFUSED_JOB,     // the job held is not the one named
+    REFUSED_STATUS,  // the library returned an error
+    REFUSED_COUNTER, // the cycle counter does not run
+    REFUSED_BAUD,    // the UART cannot make that rate
+} refusal;
+
+typedef struct {
+    job_settings settings;
+    uint32_t key; // the host's name for this job; not 0
+    uint32_t table_bytes;
+    uint32_t table_crc;
+    uint32_t reserved;
+    char method[METHOD_NAME_BYTES];
+} start_request;
+
+typedef struct {
+    uint32_t key;
+    uint32_t count;
+    uint64_t first;
+} read_request;
+
+// For a checksum of `amount` samples, or a timing of `amount` calls.
+typedef struct {
+    uint32_t key;
+    uint32_t call_samples;
+    uint64_t amount;
+} work_request;
+
+// Followed by zero-terminated texts: library version, compiler, board, and each method's name.
+typedef struct {
+    char magic[6];
+    uint16_t protocol;
+    uint32_t core_hz;
+    uint32_t baud;
+    uint32_t table_bytes;
+    uint32_t job_key; // 0 after a reset
+    uint16_t clock_source;
+    uint16_t counter_runs;
+} identity_reply;
+
+typedef struct {
+    uint64_t total;
+    uint32_t slowest_call;
+    uint32_t seeding;
+} time_reply;
+
+#endif

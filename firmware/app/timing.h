@@ -1,0 +1,26 @@
+// Cycle counts of library calls. Interrupts are masked during each, and only the cost of reading
+// the counter is subtracted: the call itself is counted.
+#ifndef TIMING_H
+#define TIMING_H
+
+#include "protocol.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    const job_method *method;
+    job state;
+    uint32_t overhead;
+    uint32_t last_call;
+    time_reply cycles;
+} timing;
+
+bool timing_counter_runs(void);
+
+// Seeds a job like `model`, and times that.
+tg_status timing_start(timing *, const job_method *, const job *model);
+
+// Times one more call.
+tg_status timing_call(timing *, void *out, size_t count);
+
+#endif

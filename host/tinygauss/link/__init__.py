@@ -1,0 +1,1 @@
+"""The serial link to the firmware; docs/protocol.md describes what goes over it."""

@@ -1,0 +1,136 @@
+"""Finding the firmware, agreeing on a baud rate, and checking its clock."""
+
+import itertools
+import string
+from collections.abc import Sequence
+
+from tinygauss.errors import LinkError
+from tinygauss.link import messages
+from tinygauss.link.line import RETRY_SECONDS, Line, NoAnswerError, RefusedError
+from tinygauss.link.messages import REFLASH, START_BAUD, Firmware, Reply, Request
+
+FAST_RATES = (2_000_000, 921_600, 460_800)
+_TEST_PATTERN = bytes(range(256)) * 2
+_ECHOES_NEEDED, _ECHOES_LOST_AT_MOST = 3, 1
+_CLOCK_TOLERANCE = 0.02  # the internal oscillator is trimmed to 1% at room temperature
+_CLOCK_SECONDS = 1.0
+_TEXT = string.printable.encode() + b"\x1b"
+
+
+def find_firmware(line: Line, rates: Sequence[int]) -> Firmware:
+    """Identify the firmware, which a host that died may have left at any of `rates`."""
+    request = line.number(Request.IDENTIFY)
+    give_up = line.waited + line.patience
+    noise = b""
+    for baud in itertools.cycle((START_BAUD, START_BAUD, *rates)):
+        if line.waited >= give_up:
+            break
+        if not line.set_baud(baud):
+            continue
+        line.noise = b""
+        line.send(request)
+        deadline = line.waited + RETRY_SECONDS
+        while reply := line.receive(deadline):
+            if reply == request:
+                raise LinkError(
+                    f"{line.name} echoes what is sent to it; check that TX is not wired to RX, "
+                    f"or {REFLASH}"
+                )
+            if reply.kind == Reply.BOOTED:
+                line.send(request)
+            elif reply.kind == Reply.DONE and reply.sequence == request.sequence:
+                firmware = messages.parse_identity(reply.body)
+                if firmware.baud in (START_BAUD, *rates):
+                    line.set_baud(firmware.baud)  # the reply may be to an earlier try
+                return firmware
+        if baud == START_BAUD:
+            noise += line.noise
+    line.set_baud(START_BAUD)
+    raise _not_found(line.name, noise)
+
+
+def _not_found(name: str, noise: bytes) -> NoAnswerError:
+    if not noise:
+        return NoAnswerError(
+            f"no answer on {name}; check power and wiring (board TX to host RX), and {REFLASH}"
+        )
+    if len(noise) >= 4 and len(noise.translate(None, _TEXT)) <= len(noise) // 10:
+        text = noise[:40].decode("latin-1")
+        return NoAnswerError(f"{name} runs some other firmware, which prints {text!a}; {REFLASH}")
+    return NoAnswerError(
+        f"only unreadable bytes come from {name}, as at a wrong baud rate (expected {START_BAUD}); "
+        f"check the board's name and crystal, and {REFLASH}"
+    )
+
+
+def _carries_long_frames(line: Line) -> bool:
+    passed = lost = 0
+    while passed < _ECHOES_NEEDED and lost <= _ECHOES_LOST_AT_MOST:
+        try:
+            line.ask(Request.ECHO, _TEST_PATTERN, patience=RETRY_SECONDS)
+            passed += 1
+        except NoAnswerError:
+            lost += 1
+    return passed == _ECHOES_NEEDED
+
+
+def _pause_until(line: Line, deadline: float) -> None:
+    while line.receive(deadline):
+        pass
+
+
+def _try_rate(line: Line, baud: int, rates: Sequence[int]) -> None:
+    request = messages.WORD.pack(baud)
+    try:
+        line.ask(Request.BAUD, request)
+    except RefusedError:
+        return
+    trial_ends = line.waited + messages.BAUD_TRIAL_SECONDS
+    try:
+        if line.set_baud(baud) and _carries_long_frames(line):
+            line.ask(Request.BAUD, request, patience=messages.BAUD_TRIAL_SECONDS)
+            return
+    except NoAnswerError:
+        pass  # the confirmation or only its reply was lost: the search below tells which
+    line.set_baud(START_BAUD)
+    _pause_until(line, trial_ends + 0.1)
+    find_firmware(line, rates)
+
+
+def speed_up(line: Line, rates: Sequence[int]) -> None:
+    """Move to the first of `rates` that the board, the port and the wire all manage."""
+    for baud in rates:
+        if line.port.baudrate == START_BAUD:
+            _try_rate(line, baud, rates)
+
+
+def slow_down(line: Line) -> None:
+    """Return to the starting rate, where the next host looks first."""
+    if line.port.baudrate != START_BAUD:
+        line.ask(Request.BAUD, messages.WORD.pack(START_BAUD), patience=2 * RETRY_SECONDS)
+        line.set_baud(START_BAUD)
+
+
+def _read_clock(line: Line) -> tuple[float, int, float]:
+    before = line.clock()
+    (millis,) = messages.unpack(messages.WORD, line.ask(Request.CLOCK))
+    return before, millis, line.clock()
+
+
+def check_clock(line: Line, claimed_hz: int) -> None:
+    """Raise if the board's milliseconds, counted from its core clock, are not the host's.
+
+    Each reading was taken between a request and its reply. That bounds the true interval, so a
+    slow line or a busy host widens the bounds and raises no false alarm.
+    """
+    asked_first, first, got_first = _read_clock(line)
+    _pause_until(line, line.waited + _CLOCK_SECONDS)
+    asked_last, last, got_last = _read_clock(line)
+    counted = (last - first) % 2**32 / 1000
+    shortest, longest = asked_last - got_first, got_last - asked_first
+    if not shortest * (1 - _CLOCK_TOLERANCE) <= counted <= longest * (1 + _CLOCK_TOLERANCE):
+        actual_hz = claimed_hz * counted / ((shortest + longest) / 2)
+        raise LinkError(
+            f"the board on {line.name} claims {claimed_hz / 1e6:.0f} MHz but runs at about "
+            f"{actual_hz / 1e6:.0f} MHz; check the board's name and crystal, and {REFLASH}"
+        )

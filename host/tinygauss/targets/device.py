@@ -1,0 +1,209 @@
+"""The firmware at the other end of a port: a board, QEMU or the model."""
+
+import secrets
+import time
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tinygauss.errors import InputError, LinkError
+from tinygauss.job import Job
+from tinygauss.link import handshake, messages, ports
+from tinygauss.link.download import Download
+from tinygauss.link.line import Line, NoAnswerError, Port, RefusedError, ResetError
+from tinygauss.link.messages import BLOCK_BYTES, CALL_SAMPLES, Refusal, Request
+from tinygauss.targets.base import Cycles, Identity, Progress, Target
+
+_CHUNK_BYTES = 16 * BLOCK_BYTES
+
+
+def _check_amount(what: str, amount: int) -> None:
+    if not 0 <= amount < 2**64:
+        raise InputError(f"the number of {what} must be from 0 to 2^64 − 1, not {amount}")
+
+
+class DeviceTarget(Target):
+    """Speaks the protocol over an open port, which it owns from then on.
+
+    `timing` says what the cycle counts are, if the counter runs. `rates` are the baud rates to
+    try. The board is given up after `patience` seconds of `clock` without an answer; a read that
+    returns nothing counts as the port's whole timeout.
+    """
+
+    def __init__(
+        self,
+        port: Port,
+        name: str,
+        *,
+        timing: Literal["measured", "modelled"] = "measured",
+        rates: Sequence[int] = (),
+        patience: float = 3.0,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._key = 0
+        self._clock_checked = False
+        self._closed = False
+        try:
+            self._line = Line(port, name, patience, clock)
+            self._firmware = firmware = handshake.find_firmware(self._line, rates)
+            handshake.speed_up(self._line, rates)
+        except BaseException:
+            port.close()
+            raise
+        counts = firmware.counter_runs and firmware.clock_source != "emulated"
+        self.identity = Identity(
+            target=name,
+            board=firmware.board,
+            version=firmware.version,
+            compiler=firmware.compiler,
+            clock_hz=firmware.core_hz,
+            clock_source=firmware.clock_source,
+            methods=firmware.methods,
+            timing=timing if counts else None,
+        )
+
+    @property
+    def baud(self) -> int:
+        """The rate agreed on."""
+        return self._line.port.baudrate
+
+    def stream(self, job: Job, count: int) -> Iterator[NDArray[Any]]:
+        """Yield the samples; if the link fails, all that arrived in order comes first."""
+        _check_amount("samples", count)
+        chunk = bytearray()
+        try:
+            with self._explaining(job):
+                key = self._start(job)
+                download = Download(self._line, key, count, np.dtype(job.dtype).itemsize)
+                while not download.finished:
+                    if self._key != key:  # the caller ran another job between two chunks
+                        self._start(job, key)
+                        download.ask_again()
+                    chunk += download.next_block()
+                    if len(chunk) == _CHUNK_BYTES or download.finished:
+                        full, chunk = chunk, bytearray()
+                        yield np.frombuffer(full, job.dtype)
+        except (LinkError, KeyboardInterrupt):
+            if chunk:
+                yield np.frombuffer(chunk, job.dtype)
+            raise
+
+    def checksum(self, job: Job, count: int, progress: Progress | None = None) -> int:
+        _check_amount("samples", count)
+        reported = 0
+
+        def report(done: int) -> None:
+            nonlocal reported
+            if progress and done > reported:
+                progress(done - reported)
+                reported = done
+
+        with self._explaining(job):
+            request = messages.WORK.pack(self._start(job), 0, count)
+            reply = self._line.ask(Request.CHECKSUM, request, progress=report)
+        report(count)
+        return int(messages.unpack(messages.WORD, reply)[0])
+
+    def time(self, job: Job, count: int, calls: int) -> Cycles:
+        """Count the cycles of `calls` calls of `count` samples each, the call itself included."""
+        _check_amount("calls", calls)
+        if not 0 <= count <= CALL_SAMPLES:
+            raise InputError(f"a timed call makes from 0 to {CALL_SAMPLES} samples, not {count}")
+        if self.identity.timing is None:
+            raise InputError(
+                f"the cycle counter does not run on {self.identity.target}; "
+                "take timings from a board or from --target model"
+            )
+        with self._explaining(job):
+            key = self._start(job)
+            if self.identity.timing == "measured" and not self._clock_checked:
+                handshake.check_clock(self._line, self.identity.clock_hz)
+                self._clock_checked = True
+            reply = self._line.ask(Request.TIME, messages.WORK.pack(key, count, calls))
+        return Cycles(*messages.unpack(messages.CYCLES, reply))
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        try:
+            with suppress(LinkError):
+                handshake.slow_down(self._line)
+        finally:
+            self._line.port.close()
+
+    def _start(self, job: Job, key: int | None = None) -> int:
+        """Hand the firmware a job, and its table unless it has that. Return the job's key."""
+        name, table = self.identity.target, job.table or b""
+        if self._closed:
+            raise InputError(f"{name} has been closed; open it again")
+        if job.method not in self.identity.methods:
+            raise InputError(
+                f"the firmware on {name} has no method {job.method!r}; "
+                f"it has {', '.join(self.identity.methods)}"
+            )
+        if len(table) > self._firmware.table_bytes:
+            raise InputError(
+                f"the table has {len(table)} bytes and {name} takes {self._firmware.table_bytes}; "
+                "make it with a smaller byte budget"
+            )
+        self._key = 0
+        key = key or 1 + secrets.randbelow(2**32 - 1)
+        request = messages.START.pack(
+            job.settings(), key, len(table), zlib.crc32(table), job.method.encode()
+        )
+        try:
+            reply = self._line.ask(Request.START, request)
+        except RefusedError as refused:
+            if refused.reason != Refusal.TABLE:
+                raise
+            for offset in range(0, len(table), BLOCK_BYTES):
+                piece = table[offset : offset + BLOCK_BYTES]
+                self._line.ask(Request.TABLE, messages.WORD.pack(offset) + piece)
+            reply = self._line.ask(Request.START, request)
+        if reply != messages.FORMAT.pack(messages.FORMATS.index(np.dtype(job.dtype).str)):
+            raise LinkError(f"{job.method} has another format on {name}; {messages.REFLASH}")
+        self._key = key
+        return key
+
+    @contextmanager
+    def _explaining(self, job: Job) -> Iterator[None]:
+        """Turn the library's errors into the user's, and tell a reset from silence."""
+        try:
+            yield
+        except RefusedError as refused:
+            if refused.reason != Refusal.STATUS:
+                raise
+            raise InputError(
+                f"the library refused to run {job.method} (tg_status {refused.status}); "
+                "check mean, σ, limits and table"
+            ) from None
+        except NoAnswerError:
+            if self._was_reset():
+                raise ResetError(self.identity.target) from None
+            raise
+
+    def _was_reset(self) -> bool:
+        """A board that was reset is back at the starting rate, where it was not being heard."""
+        agreed = self.baud
+        if agreed == messages.START_BAUD:
+            return False
+        with suppress(NoAnswerError):
+            if handshake.find_firmware(self._line, ()).job_key == 0:
+                return True
+        self._line.set_baud(agreed)
+        return False
+
+
+def open_board(name: str) -> DeviceTarget:
+    """Open a serial port, a pyserial URL, or the ST-LINK's port for "auto"."""
+    if name == "auto":
+        name = ports.find_st_link()
+    port = ports.open_port(name)
+    # A raw socket cannot tell the far end's UART of another rate.
+    rates = () if isinstance(port, ports.SocketPort) else handshake.FAST_RATES
+    return DeviceTarget(port, name, rates=rates)
