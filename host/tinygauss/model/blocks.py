@@ -1,0 +1,58 @@
+"""The cost of straight-line code, worked out once for each way into and out of it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from tinygauss.model.decode import Instruction
+from tinygauss.model.flash import LINE_SHIFT
+from tinygauss.model.pipeline import Pipeline, issue
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    """Straight-line code, entered with the pipeline in one particular state."""
+
+    start: int
+    instructions: tuple[Instruction, ...]
+    pipeline: Pipeline
+    passages: dict[Hashable, "Passage"] = field(default_factory=dict)
+    stack_growth: int | None = field(init=False)
+    """The most that the stack grows within the block; None if the block leaves SP alone."""
+
+    def __post_init__(self) -> None:
+        steps = [each.stack_growth for each in self.instructions if "sp" in each.results]
+        self.stack_growth = max(accumulate(steps, initial=0)) if steps else None
+
+    def cost(self, destination: int, marks: tuple[int, ...]) -> tuple[list[int], Pipeline]:
+        """Cost a run to the end, then on to `destination`; `marks` are the conditionals run."""
+        pipeline, costs = self.pipeline, []
+        for instruction in self.instructions:
+            if pipeline.conditionals_left:
+                executed = instruction.address in marks
+            else:
+                executed = not (instruction.may_fall_through and destination == instruction.end)
+            cycles, pipeline = issue(pipeline, instruction, executed)
+            costs.append(cycles)
+        return costs, pipeline
+
+
+class Passage:
+    """One way through a block, and the block that it leads to."""
+
+    __slots__ = ("costs", "cycles", "instructions", "length", "lines", "to")
+
+    def __init__(self, instructions: tuple[Instruction, ...], costs: list[int], to: Block) -> None:
+        self.instructions = instructions
+        self.length = len(instructions)
+        self.costs = costs
+        self.cycles = sum(costs)
+        self.to = to
+        lines: dict[int, int] = {}
+        for instruction, cycles in zip(instructions, costs, strict=True):
+            # An opcode that straddles two lines needs both before it can start.
+            lines.setdefault(instruction.address >> LINE_SHIFT, 0)
+            last = (instruction.end - 1) >> LINE_SHIFT
+            lines[last] = lines.get(last, 0) + cycles
+        self.lines = tuple(lines.items())
+        """Each flash line that the code lies in, with the cycles spent there."""

@@ -1,0 +1,174 @@
+"""Follows the emulator block by block and adds up the cycles."""
+
+import sys
+from collections.abc import Callable
+
+from unicorn import UC_HOOK_BLOCK, UC_HOOK_CODE, UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE, Uc
+from unicorn.arm_const import UC_ARM_REG_PC
+
+from tinygauss.model import rules
+from tinygauss.model.blocks import Block, Passage
+from tinygauss.model.chip import ModelError
+from tinygauss.model.decode import Decoder, Instruction, conditional_spans
+from tinygauss.model.flash import Flash
+from tinygauss.model.hooks import EVERYWHERE, Hooks
+from tinygauss.model.image import FLASH, SRAM, Image
+from tinygauss.model.pipeline import Pipeline
+from tinygauss.model.profile import Recorder
+
+NEVER = sys.maxsize
+_FLASH_SPAN = range(FLASH, 0x1000_0000)
+_SRAM_SPAN = range(SRAM, 0x4000_0000)
+_CORE_REGISTERS = range(0xE000_0000, 0xE010_0000)
+_ANY_ACCESS = UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE
+
+
+class Meter:
+    """Counts cycles and instructions. A block is booked when it ends, once its exit is known."""
+
+    def __init__(self, cpu: Uc, image: Image, stop: Callable[[int | Exception], None]) -> None:
+        self.cycles = 0
+        self.instructions = 0
+        self.alarm = NEVER
+        """The emulator is stopped at the first block to start at or after this cycle."""
+        self.flash = Flash()
+        self.fpu_enabled = True
+        self.recorder: Recorder | None = None
+        self.counting = False
+        self._cpu = cpu
+        self._stop = stop
+        self._hooks = Hooks(cpu)
+        self._decoder = Decoder()
+        self._code: dict[tuple[int, int], tuple[Instruction, ...]] = {}
+        self._blocks: dict[tuple[int, int, Pipeline], Block] = {}
+        self._block = self._intern(0, (), Pipeline())
+        self._marks: tuple[int, ...] = ()
+        self._conditionals = [
+            span for at, code in image.stored.items() for span in conditional_spans(code, at)
+        ]
+
+    def count(self, counting: bool) -> None:
+        """Turn counting on or off, between runs. Without it the emulator runs at full speed."""
+        if counting == self.counting:
+            return
+        self.counting = counting
+        self._hooks.clear()
+        if counting:
+            self._hooks.add(UC_HOOK_BLOCK, self._on_block, EVERYWHERE)
+            # Code hooks fire only for those instructions of an IT block that execute.
+            self._hooks.add(UC_HOOK_CODE, self._on_conditional, *self._conditionals)
+            self._hooks.add(_ANY_ACCESS, self._on_sram, _SRAM_SPAN)
+            self._hooks.add(UC_HOOK_MEM_READ, self._on_flash, _FLASH_SPAN)
+            self._hooks.add(_ANY_ACCESS, self._on_core_register, _CORE_REGISTERS)
+        # Hooks are compiled into translated code.
+        self._cpu.ctl_remove_cache(_FLASH_SPAN.start, _FLASH_SPAN.start + self._flash_bytes())
+        self.jump()
+
+    def _flash_bytes(self) -> int:
+        return next(int(end + 1 - at) for at, end, _ in self._cpu.mem_regions() if at == FLASH)
+
+    def jump(self, cycles: int = 0) -> None:
+        """Account for a change of flow that no instruction made, such as an exception."""
+        self.cycles += cycles
+        self._block, self._marks = self._intern(0, (), Pipeline()), ()
+
+    def settle(self, pc: int, *, running: bool = False) -> None:
+        """Book all that ran before the instruction at `pc`, which may be inside a block."""
+        block, marks = self._block, self._marks
+        key = (pc, marks, running)
+        if key not in block.passages:
+            addresses = [instruction.address for instruction in block.instructions]
+            done = addresses.index(pc) if pc in addresses else len(addresses)
+            head = Block(block.start, block.instructions[:done], block.pipeline)
+            costs, pipeline = head.cost(pc, marks)
+            rest = self._intern(pc, block.instructions[done:] if running else (), pipeline)
+            block.passages[key] = Passage(head.instructions, costs, rest)
+        self._book(block.passages[key])
+        self._marks = (pc,) if running and pc in marks else ()
+
+    def _book(self, passage: Passage) -> None:
+        stall = self.flash.fetch(passage.lines) if self.flash.wait_states else 0
+        self.cycles += passage.cycles + stall
+        self.instructions += passage.length
+        if self.recorder:
+            self.recorder.stall(self._block.start, stall)
+            self.recorder.follow(passage)
+        self._block = passage.to
+
+    def _on_block(self, _engine: int, address: int, size: int) -> None:
+        try:
+            key = (address, self._marks) if self._marks else address
+            passage = self._block.passages.get(key)
+            if passage is None:
+                passage = self._block.passages[key] = self._explore(address, size)
+            self._marks = ()
+            self._book(passage)
+            if self.cycles >= self.alarm and not passage.to.pipeline.conditionals_left:
+                self._stop(address)
+        except Exception as error:
+            self._stop(error)
+
+    def _explore(self, address: int, size: int) -> Passage:
+        costs, pipeline = self._block.cost(address, self._marks)
+        if address not in _FLASH_SPAN:
+            raise ModelError(
+                f"the cycle model has no rule for code outside flash, at {address:#010x}; "
+                "keep the code in flash, or time it on a board"
+            )
+        if (address, size) not in self._code:
+            code = bytes(self._cpu.mem_read(address, size))
+            self._code[address, size] = self._decoder.decode(code, address)
+        if not self.fpu_enabled and any(each.is_float for each in self._block.instructions):
+            raise ModelError(
+                f"the code at {self._block.start:#010x} uses the FPU while it is off; "
+                "enable it in CPACR first"
+            )
+        following = self._intern(address, self._code[address, size], pipeline)
+        return Passage(self._block.instructions, costs, following)
+
+    def _intern(self, start: int, code: tuple[Instruction, ...], pipeline: Pipeline) -> Block:
+        key = (start, len(code), pipeline)
+        if key not in self._blocks:
+            self._blocks[key] = Block(start, code, pipeline)
+        return self._blocks[key]
+
+    def _on_conditional(self, _engine: int, address: int, _size: int) -> None:
+        self._marks += (address,)
+
+    def _on_sram(self, _engine: int, _access: int, address: int, size: int) -> None:
+        if address & (size - 1):
+            self._unaligned(address, size)
+
+    def _on_flash(self, _engine: int, _access: int, address: int, size: int) -> None:
+        stall = self.flash.read(address)
+        if address & (size - 1):
+            self._unaligned(address, size)
+            stall += self.flash.read(address + size - 1)
+        if stall:
+            self.cycles += stall
+            if self.recorder:
+                self.recorder.stall(self._cpu.reg_read(UC_ARM_REG_PC), stall)
+
+    def _unaligned(self, address: int, size: int) -> None:
+        if address % 4 == 0:  # a double needs only a word's alignment
+            return
+        pc = self._cpu.reg_read(UC_ARM_REG_PC)
+        for instruction in self._block.instructions:
+            if instruction.address == pc and (instruction.words or instruction.is_float):
+                self._stop(
+                    ModelError(
+                        f"`{instruction.text}` at {pc:#010x} would fault on the unaligned "
+                        f"address {address:#010x}; align the data"
+                    )
+                )
+        cycles = rules.unaligned_access(address, size)
+        self.cycles += cycles
+        if self.recorder:
+            self.recorder.stall(pc, cycles)
+
+    def _on_core_register(self, _engine: int, _access: int, _address: int, _size: int) -> None:
+        # The counters must be right at this very instruction, and not only at the block's start.
+        try:
+            self.settle(self._cpu.reg_read(UC_ARM_REG_PC), running=True)
+        except ModelError as error:
+            self._stop(error)

@@ -1,0 +1,83 @@
+"""Applies the timing rules to one instruction, given what went before it."""
+
+from typing import NamedTuple
+
+from tinygauss.model import rules
+from tinygauss.model.chip import ModelError
+from tinygauss.model.decode import Instruction
+from tinygauss.model.rules import Kind
+
+_NONE: frozenset[str] = frozenset()
+_BRANCHES = {Kind.BRANCH, Kind.LATE_BRANCH, Kind.TABLE_BRANCH}
+
+
+class Pipeline(NamedTuple):
+    """All that the rules remember. The default is the state just after a jump."""
+
+    jumped: bool = True
+    after_load: bool = False
+    after_16_bits: bool = False
+    results: frozenset[str] = _NONE
+    late_results: frozenset[str] = _NONE
+    unaligned_run: int = 0
+    conditionals_left: int = 0
+    divider_busy: int = 0
+    quotient: frozenset[str] = _NONE
+
+
+def issue(before: Pipeline, instruction: Instruction, executed: bool) -> tuple[int, Pipeline]:
+    """Return the instruction's cycles, stalls included, and the state that it leaves.
+
+    `executed` is false for a branch not taken and for an instruction that IT skips.
+    """
+    kind = instruction.kind
+    if kind is None:
+        raise ModelError(
+            f"the cycle model has no rule for `{instruction.text}` at {instruction.address:#010x}; "
+            "avoid that instruction, or time the code on a board"
+        )
+    unaligned = instruction.size == 4 and instruction.address % 4 != 0
+    run = before.unaligned_run + 1 if unaligned else 0
+    cycles = int(unaligned and (before.jumped or run == rules.UNALIGNED_RUN))
+    cycles += _execute(before, instruction, kind) if executed else rules.NOT_EXECUTED
+
+    busy, quotient = max(0, before.divider_busy - cycles), before.quotient
+    if executed and kind is Kind.FLOAT_DIVIDE:
+        busy, quotient = rules.CYCLES[kind] - 1, instruction.results
+    elif cycles > before.divider_busy:
+        quotient = _NONE
+    if executed and (kind in _BRANCHES or "pc" in instruction.results):
+        return cycles, Pipeline(divider_busy=busy, quotient=quotient)
+
+    results = instruction.results if executed else _NONE
+    late_results = results if kind in rules.LATE_RESULT else _NONE
+    if kind is Kind.IT and cycles == 0:  # it took no time, so it hides no latency
+        results, late_results = before.results, before.late_results
+    return cycles, Pipeline(
+        jumped=False,
+        after_load=executed and kind is Kind.LOAD,
+        after_16_bits=instruction.size == 2,
+        results=results,
+        late_results=late_results,
+        unaligned_run=min(run, rules.UNALIGNED_RUN),
+        conditionals_left=instruction.governs or max(0, before.conditionals_left - 1),
+        divider_busy=busy,
+        quotient=quotient,
+    )
+
+
+def _execute(before: Pipeline, instruction: Instruction, kind: Kind) -> int:
+    if kind is Kind.IT and before.after_16_bits:
+        return 0
+    cycles = 1 if kind is Kind.FLOAT_DIVIDE else rules.CYCLES[kind] + instruction.words
+    if "pc" in instruction.results and kind in {Kind.LOAD, Kind.LOAD_MANY}:
+        cycles += rules.LOAD_TO_PC
+    elif before.after_load and kind in rules.ONE_LESS_AFTER_LOAD:
+        cycles -= 1
+    if instruction.address_registers & before.results:
+        cycles += 1
+    if instruction.is_float:
+        cycles += before.divider_busy
+        if instruction.sources & (before.late_results | before.quotient):
+            cycles += 1
+    return cycles

@@ -1,0 +1,122 @@
+"""A Cortex-M4 with flash and SRAM, emulated by Unicorn and watched by the meter."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from enum import Enum, auto
+from typing import TypeVar
+
+import unicorn
+from unicorn import Uc, UcError
+from unicorn.arm_const import UC_ARM_REG_PC, UC_CPU_ARM_CORTEX_M4
+
+from tinygauss.errors import InputError
+from tinygauss.model.chip import ModelError
+from tinygauss.model.image import FLASH, SRAM, Image
+from tinygauss.model.meter import Meter
+
+Result = TypeVar("Result")
+
+
+class Halt(Enum):
+    """Why the emulator stopped."""
+
+    ASKED = auto()
+    SLEEP = auto()
+    BAD_FETCH = auto()
+    BAD_ACCESS = auto()
+    BAD_INSTRUCTION = auto()
+
+
+_FETCH_ERRORS = {unicorn.UC_ERR_FETCH_UNMAPPED, unicorn.UC_ERR_FETCH_PROT}
+# QEMU's numbers for a prefetch abort, a data abort and an exception return.
+_TRAPS = {3: Halt.BAD_FETCH, 4: Halt.BAD_ACCESS, 8: Halt.BAD_FETCH}
+
+
+class Processor:
+    """Runs code until something stops it."""
+
+    def __init__(self, image: Image, flash_bytes: int, sram_bytes: int) -> None:
+        self.image = image
+        self.cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
+        self.cpu.ctl_set_cpu_model(UC_CPU_ARM_CORTEX_M4)
+        self.cpu.mem_map(FLASH, flash_bytes, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
+        self.cpu.mem_map(SRAM, sram_bytes)
+        for address, data in image.stored.items():
+            self.write(address, data)
+        self.cpu.hook_add(unicorn.UC_HOOK_INTR, self._on_trap)
+        self.meter = Meter(self.cpu, image, self.stop)
+        self.meter.count(True)
+        self.pc = 0
+        self._halt = Halt.SLEEP
+        self._resume_at: int | None = None
+        self._error: Exception | None = None
+
+    def symbol(self, name: str) -> int:
+        """Return the address of a function or variable."""
+        return self.image.symbol(name)
+
+    def read(self, address: int, size: int) -> bytes:
+        """Return the contents of memory."""
+        try:
+            return bytes(self.cpu.mem_read(address, size))
+        except UcError as error:
+            raise self._no_memory(address, size) from error
+
+    def write(self, address: int, data: bytes) -> None:
+        """Change the contents of memory."""
+        try:
+            self.cpu.mem_write(address, data)
+        except UcError as error:
+            raise self._no_memory(address, len(data)) from error
+
+    def _no_memory(self, address: int, size: int) -> InputError:
+        return InputError(
+            f"the modelled chip has no {size} bytes of memory at {address:#010x}; "
+            f"check that {self.image.path} is linked for it"
+        )
+
+    def stop(self, reason: int | Exception) -> None:
+        """From a hook: stop before the instruction at this address, or for good with this error."""
+        if isinstance(reason, Exception):
+            self._error = self._error or reason
+        else:
+            self._halt, self._resume_at = Halt.ASKED, reason
+        self.cpu.emu_stop()
+
+    def _on_trap(self, _cpu: Uc, number: int, _data: None) -> None:
+        self._halt = _TRAPS.get(number, Halt.BAD_INSTRUCTION)
+        self.cpu.emu_stop()
+
+    def resume(self) -> Halt:
+        """Run from `pc`, and leave there the address of the first instruction not run."""
+        self._halt, self._resume_at = Halt.SLEEP, None  # only WFI stops without a word
+        try:
+            if not self._error:
+                self.cpu.emu_start(self.pc | 1, 0xFFFF_FFFF)
+        except UcError as error:
+            if error.errno in _FETCH_ERRORS:
+                self._halt = Halt.BAD_FETCH
+            elif error.errno == unicorn.UC_ERR_INSN_INVALID:
+                self._halt = Halt.BAD_INSTRUCTION
+            else:
+                self._halt = Halt.BAD_ACCESS
+        if self._error:
+            raise self._error
+        self.pc = self._resume_at or self.cpu.reg_read(UC_ARM_REG_PC)
+        self.meter.settle(self.pc)
+        return self._halt
+
+    def interruptibly(self, work: Callable[[], Result]) -> Result:
+        """Do work that calls `resume`, so that Ctrl-C ends it.
+
+        Python handles signals in the main thread alone, and there not while the emulator runs;
+        one that arrived in a hook would be lost.
+        """
+        with ThreadPoolExecutor(1) as pool:
+            future = pool.submit(work)
+            try:
+                return future.result()
+            finally:
+                while not future.done():
+                    self.stop(ModelError("the model was interrupted; open it again"))
+                    wait([future], timeout=0.01)
