@@ -2,14 +2,19 @@
 
 from tinygauss.files.capture import Capture, write_samples
 from tinygauss.files.output import check_writable, write_file
+from tinygauss.files.profile import ProfileRows, read_profile
+from tinygauss.files.read import read_samples
 from tinygauss.files.samples import Line, PassedOver, Samples
 
 __all__ = [
     "Capture",
     "Line",
     "PassedOver",
+    "ProfileRows",
     "Samples",
     "check_writable",
+    "read_profile",
+    "read_samples",
     "write_file",
     "write_samples",
 ]

@@ -1,0 +1,135 @@
+"""Samples from raw, .npy and WAV files."""
+
+import math
+import shutil
+import tempfile
+from contextlib import ExitStack
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from tinygauss.errors import InputError
+from tinygauss.files.samples import Chunks, Samples
+from tinygauss.files.text.columns import Column
+
+_CHUNK_BYTES = 1 << 21
+_TYPE_NAMES = {"f32": "<f4", "f64": "<f8", "q15": "<i2", "q31": "<i4", "float": "<f4"}
+# For each kind of WAV sample: the type to read it as, and the bits by which libsndfile widens it.
+_WAV_TYPES = {
+    "PCM_U8": ("int16", 8),
+    "PCM_16": ("int16", 0),
+    "PCM_24": ("int32", 8),
+    "PCM_32": ("int32", 0),
+    "FLOAT": ("float32", 0),
+    "DOUBLE": ("float64", 0),
+}
+
+
+def raw_type(dtype: DTypeLike) -> np.dtype[Any]:
+    """NumPy's types, and C's: here "float" has 32 bits. Little-endian unless it starts with ">"."""
+    problem = InputError(
+        f"Unknown sample type {dtype!r}. Give --dtype float32, float64, int16, uint16, int32 or "
+        "the like; '>i2' is big-endian int16."
+    )
+    if isinstance(dtype, str):
+        name = dtype.lower().removesuffix("_t")
+        if name in ("int", "uint", "long", "ulong", "i8", "u8"):  # C, Rust and NumPy disagree
+            raise problem
+        dtype = _TYPE_NAMES.get(name, name)
+    try:
+        found = np.dtype(dtype)
+    except (TypeError, ValueError, SyntaxError) as error:
+        raise problem from error
+    if found.kind not in "iuf":
+        raise problem
+    return found if found.byteorder == ">" else found.newbyteorder("<")
+
+
+def raw_samples(
+    samples: Samples, stream: BinaryIO, dtype: np.dtype[Any], column: Column | None
+) -> Chunks:
+    _column_index(samples.name, column, 1, "column")
+    while content := stream.read(_CHUNK_BYTES):
+        count, spare = divmod(len(content), dtype.itemsize)
+        if spare:
+            samples.notes += (
+                f"The last {spare} bytes are no whole {dtype.name} sample: "
+                "the file is cut short, or of another type.",
+            )
+        if count:
+            yield np.frombuffer(content, dtype, count).astype(dtype.newbyteorder("="))
+
+
+def npy_samples(samples: Samples, stream: BinaryIO, column: Column | None) -> Chunks:
+    shape, by_column, dtype = _npy_header(samples.name, stream)
+    shape = tuple(length for length in shape if length != 1)
+    if dtype.kind not in "iuf" or len(shape) > 2 or min(shape, default=0) < 0:
+        raise InputError(
+            f"{samples.name} holds {dtype} of shape {shape}. "
+            "Save real numbers in one or two dimensions."
+        )
+    width = shape[1] if len(shape) == 2 else 1
+    rows = samples.count = shape[0] if shape else 1
+    index = _column_index(samples.name, column, width, "column")
+    # Counted in values from the start of the data: the first one wanted, and the gap to the next.
+    wanted, stride = (index * rows, 1) if by_column else (index, width)
+    position = taken = 0
+    while taken < rows and (content := stream.read(_CHUNK_BYTES)):
+        values = np.frombuffer(content, dtype, len(content) // dtype.itemsize)
+        chunk = values[wanted + taken * stride - position :: stride][: rows - taken]
+        position += len(values)
+        taken += len(chunk)
+        if len(chunk):
+            yield chunk.astype(dtype.newbyteorder("="))
+    if taken < rows:
+        samples.notes += (f"The file is cut short: it holds {taken:,} of its {rows:,} samples.",)
+
+
+def _npy_header(name: str, stream: BinaryIO) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    npy = np.lib.format
+    try:
+        major, _ = npy.read_magic(stream)
+        return (npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0)(stream)
+    except Exception as error:  # NumPy lets through whatever Python's parser makes of the header
+        raise InputError(f"{name} has no valid .npy header. Save it with numpy.save.") from error
+
+
+def wav_samples(samples: Samples, stream: BinaryIO, column: Column | None) -> Chunks:
+    """Integer samples come as the counts that were stored, not scaled to ±1."""
+    import soundfile
+
+    with ExitStack() as stack:
+        if not stream.seekable():
+            spool = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(stream, spool)
+            spool.seek(0)
+            stream = spool
+        try:
+            sound = stack.enter_context(soundfile.SoundFile(stream))
+        except soundfile.LibsndfileError as error:
+            raise InputError(
+                f"Cannot read {samples.name} as WAV: {error.error_string.rstrip('.')}. "
+                "Save it again as PCM or float."
+            ) from error
+        if sound.subtype not in _WAV_TYPES:
+            raise InputError(
+                f"{samples.name} is compressed ({sound.subtype}), which changes the samples. "
+                "Record it as PCM or float."
+            )
+        dtype, widened = _WAV_TYPES[sound.subtype]
+        side = {"left": 1, "right": 2}.get(str(column).lower(), column)
+        index = _column_index(samples.name, side, sound.channels, "channel")
+        samples.count = sound.frames
+        frames = math.ceil(_CHUNK_BYTES / 4 / sound.channels)
+        while len(block := sound.read(frames, dtype, always_2d=True)):
+            yield block[:, index] >> widened if widened else np.ascontiguousarray(block[:, index])
+
+
+def _column_index(name: str, column: Column | None, width: int, noun: str) -> int:
+    wanted = "1" if column is None and width == 1 else str(column)
+    if wanted.isdecimal() and 1 <= int(wanted) <= width:
+        return int(wanted) - 1
+    if width == 1:
+        raise InputError(f"{name} has only one {noun}. Leave out --column.")
+    raise InputError(f"{name} has {width:,} {noun}s. Choose with --column, from 1 to {width}.")

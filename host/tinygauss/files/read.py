@@ -1,0 +1,48 @@
+"""Samples from a file of any kind."""
+
+from pathlib import Path
+
+from numpy.typing import DTypeLike
+
+from tinygauss.errors import InputError
+from tinygauss.files.binary import npy_samples, raw_samples, raw_type, wav_samples
+from tinygauss.files.formats import TEXT_SUFFIXES
+from tinygauss.files.output import StrPath
+from tinygauss.files.samples import Chunks, Samples
+from tinygauss.files.source import display_name, open_input
+from tinygauss.files.text.columns import Column
+from tinygauss.files.text.dialect import Decimal
+from tinygauss.files.text.signal import text_samples
+from tinygauss.files.text.table import ENCODING, text_blocks
+
+
+def read_samples(
+    path: StrPath,
+    *,
+    column: Column | None = None,
+    dtype: DTypeLike | None = None,
+    decimal: Decimal | None = None,
+    encoding: str = ENCODING,
+) -> Samples:
+    """Read .npy, WAV, raw samples of `dtype`, or text, in constant memory; "-" is standard input.
+
+    `column` is a name, a label, or a number from 1. `decimal` settles a comma that could be read
+    two ways. Problems raise InputError while the chunks are being taken.
+    """
+    raw = None if dtype is None else raw_type(dtype)
+
+    def read(samples: Samples) -> Chunks:
+        with open_input(path) as (stream, kind):
+            if raw is not None and (kind != "other" or Path(path).suffix.lower() in TEXT_SUFFIXES):
+                raise InputError(f"{samples.name} is not a raw file. Leave out --dtype.")
+            if kind == "npy":
+                yield from npy_samples(samples, stream, column)
+            elif kind == "wav":
+                yield from wav_samples(samples, stream, column)
+            elif raw is not None:
+                yield from raw_samples(samples, stream, raw, column)
+            else:
+                texts = text_blocks(samples.name, stream, encoding)
+                yield from text_samples(samples, texts, column, decimal)
+
+    return Samples(display_name(path), read)

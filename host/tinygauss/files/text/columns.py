@@ -1,0 +1,119 @@
+"""Which columns hold the numbers that the user wants."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tinygauss.errors import InputError
+from tinygauss.files.samples import Line, excerpt
+from tinygauss.files.text.cells import Cell, Dialect, Form
+
+Column = str | int
+"""A column's name, or its number counted from 1."""
+
+_FEWEST_TO_TELL_A_CLOCK = 10  # random samples come in rising order once in 10! tries
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Lines that have the same form, cell by cell, and the names of their columns."""
+
+    forms: tuple[Form | None, ...]
+    lines: list[Line]
+    cells: list[list[Cell]]
+    names: list[list[str]]
+
+    @property
+    def numeric(self) -> list[int]:
+        return [index for index, form in enumerate(self.forms) if form]
+
+    def title(self, index: int) -> str:
+        names = self.names[index]
+        return f"{index + 1} ({excerpt(names[0])!r})" if names else f"{index + 1}"
+
+    def find(self, column: Column) -> list[int]:
+        """The numeric columns that `column` may mean."""
+        wanted = str(column).strip()
+        if wanted.isdecimal():
+            return [index for index in self.numeric if index + 1 == int(wanted)]
+        for simplify in (str, _folded, _without_unit):
+            found = [i for i in self.numeric if simplify(wanted) in map(simplify, self.names[i])]
+            if found:
+                return found
+        return []
+
+    def rises(self, index: int) -> bool:
+        """Does this column count or tell the time?"""
+        try:
+            values = [float(cells[index].text.replace(",", ".")) for cells in self.cells]
+        except ValueError:
+            return False
+        falls = sum(b < a for a, b in pairwise(values))  # a reset starts the clock again
+        return len(set(values)) >= _FEWEST_TO_TELL_A_CLOCK and falls <= len(values) // 100
+
+
+def name_columns(
+    forms: Sequence[Form | None], above: list[Line], dialect: Dialect
+) -> list[list[str]]:
+    """Each column's label, and its names in the nearest lines above that have as many fields."""
+    names = [[form.label] if form and form.label else [] for form in forms]
+    if dialect.separator is None and any(names):
+        return names
+    headers = [dialect.fields(line.text.lstrip("#/ ")) for line in above[-3:]]
+    for fields in headers:
+        if len(fields) >= len(forms) - 1 and not any(fields[len(forms) :]) and len(fields) > 1:
+            aligned = len(fields) >= len(forms) or (dialect.separator and forms[-1] is None)
+            for known, field in zip(names, fields if aligned else (), strict=False):
+                known += [field.split("->")[-1].strip()] if field else []
+        elif len(fields) == len(forms) == 1 and fields is headers[-1]:
+            names[0].append(fields[0])
+    return names
+
+
+def choose_named(
+    name: str, groups: list[Rows], columns: Sequence[Column]
+) -> tuple[Rows, list[int]]:
+    """The commonest rows that have all of `columns`, and where."""
+    by_number = any(str(column).strip().isdecimal() for column in columns)
+    for rows in groups[:1] if by_number else groups:
+        found = [rows.find(column) for column in columns]
+        if all(len(indices) == 1 for indices in found):
+            return rows, [indices[0] for indices in found]
+        if all(found):
+            raise InputError(
+                f"{name} has several columns of that name: {_listed(rows)}. Give the number."
+            )
+    missing = next(column for column in columns if not groups[0].find(column))
+    raise InputError(
+        f"{name} has no column {missing!r} of numbers. Choose from {_listed(groups[0])}."
+    )
+
+
+def choose_unnamed(name: str, rows: Rows, wanted: int) -> list[int]:
+    """The only columns that make sense, or an error that lists the choice."""
+    indices = rows.numeric
+    if wanted == 1 and len(indices) > 1:
+        indices = [index for index in indices if not rows.rises(index)]
+    if len(indices) != wanted:
+        option = "--column" if wanted == 1 else "--columns POSITION,INTENSITY"
+        first = rows.lines[0]
+        raise InputError(
+            f"{name}, line {first.number}: {excerpt(first.text)!r} has numbers in columns "
+            f"{_listed(rows)}. Choose with {option}, by name or number."
+        )
+    return indices
+
+
+def _listed(rows: Rows) -> str:
+    titles = [rows.title(index) for index in rows.numeric]
+    return ", ".join(titles if len(titles) <= 8 else [*titles[:7], "…", titles[-1]])
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip()
+
+
+def _without_unit(name: str) -> str:
+    return re.sub(r" ?[(\[].*", "", _folded(name)) or name

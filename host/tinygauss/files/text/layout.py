@@ -1,0 +1,142 @@
+"""What a row looks like, learnt from the start of the text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tinygauss.errors import InputError
+from tinygauss.files.samples import Line, excerpt
+from tinygauss.files.text.cells import COMMENT, LETTER, NON_FINITE, Cell, Dialect, Form, pattern_for
+from tinygauss.files.text.columns import Column, Rows, choose_named, choose_unnamed, name_columns
+from tinygauss.files.text.dialect import Decimal, find_dialect
+
+LONGEST_ROW = 65_536  # characters
+_STUDIED_LINES = 250  # this many from the top, and as many again spread over the rest
+_STUDIED_CHARACTERS = 200_000
+
+
+@dataclass(frozen=True)
+class Layout:
+    dialect: Dialect
+    example: Rows
+    chosen: list[int]  # the cells to read, in the order asked for
+
+    @property
+    def bare(self) -> bool:
+        """Does a row hold nothing but numbers?"""
+        return all(form == Form() for form in self.example.forms)
+
+    def row(self, number: str | None = None) -> str:
+        """A pattern for a row, with a group for each chosen cell, from left to right."""
+        separator, forms = self.dialect.separator, self.example.forms
+        pad = " *+" if separator else r"[ \t]*+"
+        cells = []
+        for index, form in enumerate(forms):
+            value = f"({number or self.dialect.number})" if index in self.chosen else None
+            if form and separator is None:
+                # The lookahead keeps a garbled "0.120.53" from passing as two numbers.
+                value = rf"{value or self.dialect.number}(?![\d.])"
+            if form and value:
+                parts = (pattern_for(form.before), value, pattern_for(form.after))
+                cell = pad.join(filter(None, parts))
+                cells.append(f'{pad}"?+{pad}{cell}{pad}"?+{pad}' if separator else pad + cell)
+            else:
+                cells.append(rf'(?: *+"(?:[^"\n]|"")*+" *+|[^{separator}\n]*+)')
+        if separator:
+            return self._opening() + separator.join(cells) + f'[{separator} "]*+'
+        return "".join(cells) + pad
+
+    def _opening(self) -> str:
+        """Keeps out comments, totals and metadata, whose first cell is unlike a row's."""
+        if 0 in self.chosen:
+            return ""
+        if self.example.forms[0] == Form() or all(
+            line.text.lstrip(' "')[:1].isdigit() for line in self.example.lines
+        ):
+            return rf'(?=[ "]*+(?:[-+.\d]|{NON_FINITE}\b|#[A-Z]))'
+        return rf'(?!{COMMENT}|[ "]*+(?i:total|sum|mean|average)\b)'
+
+    def notes(self) -> tuple[str, ...]:
+        notes = []
+        if len(self.example.numeric) > len(self.chosen):
+            titles = " and ".join(self.example.title(index) for index in self.chosen)
+            notes.append(f"Read column{'s' * (len(self.chosen) > 1)} {titles}.")
+        if self.dialect.decimal == ",":
+            notes.append("Read commas as decimal marks.")
+        return tuple(notes)
+
+
+def find_layout(
+    name: str, text: str, wanted: int, columns: Sequence[Column] | None, decimal: Decimal | None
+) -> Layout | None:
+    """The commonest form of line in `text` with `wanted` numbers or more, if it has one."""
+    everything = text.split("\n")
+    lines = _study(everything)
+    candidates = [line for line in lines if not re.match(COMMENT, line.text)]
+    several = wanted > 1 or (columns is not None and str(columns[0]) == "2")
+    dialect = find_dialect(name, candidates, decimal, several_columns=several)
+    groups = _group(candidates, lines, dialect, wanted)
+    if dialect.separator and sum(len(rows.lines) for rows in groups) < len(candidates) / 2:
+        # Such as "x 1.5, y 2.5": the separator is only punctuation.
+        free = Dialect(None, dialect.decimal)
+        free_groups = _group(candidates, lines, free, wanted)
+        if free_groups and len(free_groups[0].lines) > len(candidates) / 2:
+            dialect, groups = free, free_groups
+    if not groups:
+        return None
+    if columns:
+        layout = Layout(dialect, *choose_named(name, groups, columns))
+    else:
+        layout = Layout(dialect, groups[0], choose_unnamed(name, groups[0], wanted))
+    if not columns or str(columns[0]).isdecimal():
+        _refuse_rivals(name, layout, groups)
+    return layout
+
+
+def _study(texts: list[str]) -> list[Line]:
+    # An odd stride, so that lines which take turns are all seen.
+    stride = len(texts) // _STUDIED_LINES | 1
+    top = min(_STUDIED_LINES, len(texts))
+    lines, room = [], _STUDIED_CHARACTERS
+    for index in [*range(top), *range(top, len(texts), stride)]:
+        if texts[index].strip(' \t,;"') and len(texts[index]) <= min(room, LONGEST_ROW):
+            lines.append(Line(index + 1, texts[index]))
+            room -= len(texts[index])
+    return lines
+
+
+def _group(candidates: list[Line], lines: list[Line], dialect: Dialect, wanted: int) -> list[Rows]:
+    """Sort lines by their form, the commonest first."""
+    alike: dict[tuple[Form | None, ...], list[tuple[Line, list[Cell]]]] = defaultdict(list)
+    for line in candidates:
+        cells = dialect.cells(line.text)
+        if sum(cell.form is not None for cell in cells) >= wanted:
+            alike[tuple(cell.form for cell in cells)].append((line, cells))
+    # Among equals the later wins, since banners come first.
+    ranked = sorted(alike.items(), key=lambda item: (len(item[1]), item[1][-1][0].number))
+    groups = []
+    for forms, found in ranked[::-1][:32]:
+        above = [line for line in lines if line.number < found[0][0].number]
+        own_lines, own_cells = [line for line, _ in found], [cells for _, cells in found]
+        groups.append(Rows(forms, own_lines, own_cells, name_columns(forms, above, dialect)))
+    # A banner's "version 2" is no table.
+    return [rows for rows in groups if len(rows.lines) > 1 or _wordless(rows)]
+
+
+def _wordless(rows: Rows) -> bool:
+    return all(form and not re.search(LETTER, form.before + form.after) for form in rows.forms)
+
+
+def _refuse_rivals(name: str, layout: Layout, groups: list[Rows]) -> None:
+    """Lines such as "x: 1" and "y: 2" that take turns are two signals."""
+    ours, row = layout.example, re.compile(layout.row())
+    for rows in groups[1:]:
+        among = [line for line in rows.lines if line.number > ours.lines[0].number]
+        labels = [form.label for form in rows.forms if form and form.label]
+        if labels and len(among) > max(2, len(ours.lines) / 2) and not row.fullmatch(among[0].text):
+            raise InputError(
+                f"{name}, line {among[0].number}: lines like {excerpt(among[0].text)!r} take turns "
+                f"with lines like {excerpt(ours.lines[0].text)!r}. Choose by label, as in "
+                f"--column {labels[-1]!r}."
+            )

@@ -1,0 +1,149 @@
+"""Blocks of text turned into numbers, with the line that each came from."""
+
+import io
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tinygauss.errors import InputError
+from tinygauss.files.samples import Line
+from tinygauss.files.text.columns import Column
+from tinygauss.files.text.dialect import Decimal
+from tinygauss.files.text.layout import Layout, find_layout
+
+ENCODING = "utf-8-sig"
+_BLOCK_CHARACTERS = 1 << 20
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a\ufffd]")
+
+
+@dataclass(frozen=True)
+class Block:
+    values: NDArray[np.float64]  # a row for each line that is one, a column for each one wanted
+    lines: NDArray[np.int64]  # their line numbers
+    others: list[Line]  # the lines that are neither rows nor empty
+    unfinished: Line | None  # the last row again, if no line end follows it
+
+
+def text_blocks(name: str, stream: BinaryIO, encoding: str) -> Iterator[str]:
+    """Whole lines, about a megabyte at a time."""
+    try:
+        text = io.TextIOWrapper(stream, encoding, errors="replace")
+    except LookupError as error:
+        raise InputError(f"Unknown encoding {encoding!r}. Give one such as utf-16.") from error
+    with text:
+        first = True
+        while block := text.read(_BLOCK_CHARACTERS):
+            if first and len(_NOT_TEXT.findall(block[:65_536])) > len(block[:65_536]) / 4:
+                raise InputError(
+                    f"{name} is not {encoding.removesuffix('-sig').upper()} text. Give --dtype for "
+                    'raw samples, or --encoding utf-16 for Windows\' "Unicode" text.'
+                )
+            first = False
+            rest = text.readline(_BLOCK_CHARACTERS)
+            if len(rest) == _BLOCK_CHARACTERS:
+                raise InputError(f"{name} has a line of over a megabyte. Put one row on a line.")
+            yield block + rest
+
+
+class Table:
+    """Reads `wanted` columns of numbers from one text."""
+
+    layout: Layout  # known from the first block on
+
+    def __init__(
+        self, name: str, wanted: int, columns: Sequence[Column] | None, decimal: Decimal | None
+    ) -> None:
+        self._name, self._wanted, self._columns, self._decimal = name, wanted, columns, decimal
+
+    def read(self, texts: Iterable[str]) -> Iterator[Block]:
+        next_line = 1
+        for text in map(_tidy, texts):
+            if next_line == 1:
+                self._learn(text)
+            body = text.removesuffix("\n")
+            lines = body.split("\n")
+            values, is_row = self._plain_rows(body, lines) or self._matching_rows(body)
+            others = [
+                Line(next_line + index, lines[index])
+                for index in np.flatnonzero(~is_row).tolist()
+                if lines[index].strip(' \t,;"\x00\x1a')
+            ]
+            numbers = next_line + np.flatnonzero(is_row)
+            next_line += len(lines)
+            unfinished = Line(next_line - 1, lines[-1]) if body == text and is_row[-1] else None
+            yield Block(values, numbers, others, unfinished)
+        if next_line == 1:
+            raise InputError(f"{self._name} is empty. Check the step that should have filled it.")
+
+    def _learn(self, text: str) -> None:
+        layout = find_layout(self._name, text, self._wanted, self._columns, self._decimal)
+        if layout is None or not re.search(rf"^{layout.row()}$", text, re.MULTILINE):
+            row = "one decimal number" if self._wanted == 1 else "a position and an intensity"
+            raise InputError(f"{self._name} has no table of numbers. Put {row} on each line.")
+        self.layout = layout
+        self._row_or_not = re.compile(rf"^(?:{layout.row()}$|.*)", re.MULTILINE)
+
+    def _plain_rows(
+        self, body: str, lines: list[str]
+    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]] | None:
+        """The quick way, for a block of nothing but rows of bare numbers."""
+        dialect = self.layout.dialect
+        if not self.layout.bare or not lines[0].strip():
+            return None
+        if dialect.decimal == ",":
+            if "." in body or dialect.separator == ",":
+                return None
+            lines = body.replace(",", ".").split("\n")
+        try:
+            values = np.loadtxt(lines, delimiter=dialect.separator, comments=None, ndmin=2)
+        except ValueError:
+            return None
+        if values.shape != (len(lines), len(self.layout.example.forms)):
+            return None
+        return values[:, self.layout.chosen], np.ones(len(lines), np.bool_)
+
+    def _matching_rows(self, body: str) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        found = self._row_or_not.findall(body)  # an entry a line, empty unless it is a row
+        in_line = sorted(self.layout.chosen)
+        columns = (
+            [found]
+            if self._wanted == 1
+            else [[row[at] for row in found] for at in map(in_line.index, self.layout.chosen)]
+        )
+        is_row = list(map(bool, columns[0]))
+        values = [self._numbers(list(compress(texts, is_row))) for texts in columns]
+        return np.column_stack(values), np.array(is_row)
+
+    def _numbers(self, texts: list[str]) -> NDArray[np.float64]:
+        if texts and self.layout.dialect.decimal == ",":
+            texts = "\n".join(texts).replace(",", ".").split("\n")
+        try:
+            return np.array(texts, np.float64)
+        except ValueError:
+            return np.array([_number(text) for text in texts])
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:  # a spelling of NaN or infinity that Python does not know
+        if re.search("nan|ind", text, re.IGNORECASE):
+            return math.nan
+        return -math.inf if text.startswith("-") else math.inf
+
+
+def _tidy(text: str) -> str:
+    """Drop terminal colours, and make typographic digits, spaces and minus signs plain."""
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("\ufeff", "")

@@ -1,0 +1,172 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tinygauss.errors import InputError
+from tinygauss.files import Line, read_samples
+
+VALUES = np.random.default_rng(1).standard_normal(60).round(3)
+
+
+def rows(form, values=VALUES):
+    return "".join(
+        form.format(i=i, v=f"{v:.3f}", c=f"{v:.3f}".replace(".", ","), s=f"{i % 60:02}") + "\n"
+        for i, v in enumerate(values)
+    )
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **options):
+        path = tmp_path / "log.txt"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        samples = read_samples(path, **options)
+        return np.concatenate(list(samples)), samples
+
+    return read
+
+
+SAVED_AS = {
+    "plain": (rows("{v}"), None, 0),
+    "bom and crlf": ("\ufeff" + rows("{v}\r"), None, 0),
+    "cr": (rows("{v}").replace("\n", "\r"), None, 0),
+    "no last line end": (rows("{v}").rstrip(), None, 0),
+    "empty rows": (rows("{v}\n \r\r"), None, 0),
+    "padded": (rows("  {v}\t"), None, 0),
+    "banner": ("\0\xff rst:0x1 (POWERON),boot:0x13\nNoise v1.2, 84 MHz\n" + rows("{v}"), None, 2),
+    "header": ("Noise\n" + rows("{v}"), "noise", 1),
+    "arduino": ("12:00:00.001 -> ready\n" + rows("12:00:{s}.123 -> {v}"), None, 1),
+    "arduino table": ("1:00:00.1 -> a,b\n" + rows("12:00:{s}.123 -> {v},7"), "a", 1),
+    "platformio": (rows("12:00:{s}.123 > {v}"), None, 0),
+    "tera term": (rows("[2024-03-01 12:00:{s}.123] {v}"), None, 0),
+    "iso time": ("time,v\n" + rows("2024-03-01T12:00:{s}+01:00,{v}"), None, 1),
+    "american time": (rows("3/1/2024 9:00:{s} AM\t{v}"), None, 0),
+    "python log": (rows("2024-03-01 12:00:{s},123 INFO {v}"), None, 0),
+    "esp-idf": (rows("\x1b[0;32mI ({i}) noise: {v}\x1b[0m"), None, 0),
+    "zephyr": (rows("[00:00:{s}.123,456] <inf> main: {v}"), None, 0),
+    "label": ("heap: 20480\n" + rows("noise: {v}") + "heap: 20000\n", None, 2),
+    "unit": (rows("a = {v} m/s^2"), None, 0),
+    "plotter": (rows("ch1:0.5,ch2:{v},ch3:7"), "CH2", 0),
+    "assignments": (rows("x=1.5 y={v}"), "y", 0),
+    "words and commas": (rows("x 1.5, y {v}"), "y", 0),
+    "labels in turn": (rows("ch1: 9\nch2: {v}"), "ch2", 60),
+    "json lines": (rows('{{"t": {i}, "v": {v}}}'), None, 0),
+    "counter": (rows("{i},{v}"), None, 0),
+    "spaces": ("# n a b\n" + rows("{i} 2.5 {v}"), "b", 1),
+    "by number": (rows("5,{v},7"), 2, 0),
+    "title and units": ("Run 4\n\nt,Noise (mV),k\ns,mV,1/s\n" + rows("{i},{v},1"), "noise", 3),
+    "metadata and total": ("Rate,1000\nt,v\n" + rows("{i},{v}") + "Total,3.5\n,\n", "v", 3),
+    "text column": ("note,v\n" + rows('"run {i}, ""cold""",{v}'), None, 1),
+    "quotes": ('"t","v"\n' + rows('"{i}","{v}"'), "v", 1),
+    "one quoted column": ('"v"\n' + rows('"{v}"'), "v", 1),
+    "trailing separator": (rows("{v},"), None, 0),
+    "decimal comma": (rows("{c}"), None, 0),
+    "semicolons": ("sep=;\nt;v\n" + rows("{i};{c}"), "V", 2),
+    "tabs": (rows("{i}\t{c}"), None, 0),
+    "quoted decimal comma": (rows('{i},"{c}"'), None, 0),
+    "typographic minus": (rows("{v}").replace("-", "−"), None, 0),
+    "cut last line": (rows("{v}") + "-1.2", None, 1),
+    "cut last row": (rows("{i},{v}") + "60", None, 1),
+    "cut first line": ("537\n" + rows("{v}"), None, 1),
+    "garbled line": (rows("{v}", VALUES[:9]) + "0.120.531\n" + rows("{v}", VALUES[9:]), None, 1),
+}
+
+
+@pytest.mark.parametrize(("text", "column", "passed_over"), SAVED_AS.values(), ids=SAVED_AS)
+def test_every_way_of_saving_gives_the_same_samples(read, text, column, passed_over):
+    values, samples = read(text, column=column)
+    np.testing.assert_array_equal(values, VALUES)
+    assert samples.passed_over.count == passed_over
+
+
+@pytest.mark.parametrize("form", ["{v}", "12:00:01.123 -> {v}", "x: {v} V", "1;{v}"])
+@pytest.mark.parametrize(
+    ("word", "value"),
+    [
+        *((word, np.nan) for word in ("nan", "-NaN", "-nan(ind)", "1.#QNAN0", "-1.#IND")),
+        *((word, np.inf) for word in ("inf", "ovf", "Infinity", "1.#INF")),
+        ("-ovf", -np.inf),
+    ],
+)
+def test_non_finite_values_are_samples_even_on_the_first_and_last_line(read, form, word, value):
+    odd = form.format(v=word)
+    values, samples = read(f"{odd}\n{rows(form)}{odd}", column=2 if ";" in form else None)
+    np.testing.assert_array_equal(values, [value, *VALUES, value])
+    assert samples.passed_over.count == 0
+
+
+def test_a_generator_that_prints_only_nan_is_read(read):
+    assert np.isnan(read("nan\n" * 20)[0]).sum() == 20
+
+
+def test_outliers_at_either_end_are_kept(read):
+    values, _ = read("13.000\n" + rows("{v}") + "-13.000")
+    assert (values[0], values[-1]) == (13, -13)
+
+
+def test_lines_passed_over_are_numbered_across_blocks(read):
+    values, samples = read("boot\n" + "0.123456\n" * 300_000 + "watchdog\n" * 9 + "1.500000\n")
+    assert (len(values), values[-1], samples.passed_over.count) == (300_001, 1.5, 10)
+    assert samples.passed_over.first[:2] == (Line(1, "boot"), Line(300_002, "watchdog"))
+    assert len(samples.passed_over.first) == 5
+
+
+def test_choices_made_for_the_user_are_stated(read):
+    assert read("t;v\n" + rows("{i};{c}"))[1].notes == (
+        "Read column 2 ('v').",
+        "Read commas as decimal marks.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("a,b\n" + rows("{v},{v}"), {}, r"line 2.*1 \('a'\), 2 \('b'\).*--column"),
+        ("a,b\n" + rows("{v},{v}"), {"column": "c"}, r"no column 'c'.*1 \('a'\)"),
+        ("a,a\n" + rows("{v},{v}"), {"column": "a"}, "several columns of that name"),
+        (rows("{v},{v}"), {"column": 0}, "no column 0"),
+        (rows("x: {v}\ny: {v}"), {}, "take turns.*--column"),
+        ("512,3\n498,7\n505,1\n", {}, "line 1: '512,3' may be one number or two.*--decimal"),
+        ("0;1,234\n1;2,345\n", {"column": 2}, "line 1.*'1,234' may mark decimals or thousands"),
+        (rows("{v}") + "1,234.5\n", {}, "line 61: '1,234.5' has a thousands separator"),
+        (rows("{v}") + "(0.5)\n" * 20, {}, r"line 61: cannot read '\(0.5\)' and 19 more"),
+        (rows("{v} V") + "12 mV\n" * 20, {}, "line 61: cannot read '12 mV'"),
+        ("Noise v1.2\nready\n", {}, "no table of numbers"),
+        ("0x1F\n0x2A\n0x10\n", {}, "one decimal number"),
+        ("", {}, "is empty"),
+        (rows("{v}").encode("utf-16"), {}, "--encoding utf-16"),
+        (np.random.default_rng(2).standard_normal(500).tobytes(), {}, "--dtype"),
+        (b"PK\x03\x04 sheet", {}, "Save it as CSV"),
+        ("1.5 " * 600_000, {}, "line of over a megabyte"),
+        (rows("{v}"), {"encoding": "elvish"}, "Unknown encoding"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_for_certain_names_cause_and_remedy(read, text, options, message):
+    with pytest.raises(InputError, match=message):
+        read(text, **options)
+
+
+def test_options_settle_what_is_ambiguous(read):
+    text = "512,3\n498,7\n"
+    assert list(read(text, decimal="comma")[0]) == [512.3, 498.7]
+    assert list(read(text, decimal="point", column=1)[0]) == [512, 498]
+    np.testing.assert_array_equal(read(rows("{v}").encode("utf-16"), encoding="utf-16")[0], VALUES)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(
+    lines=st.lists(st.text('0159-+.,;:\t "#exnaif[(\0', max_size=9), max_size=6),
+    repeats=st.sampled_from([1, 12]),
+)
+def test_any_text_is_accounted_for_line_by_line_or_refused(tmp_path_factory, lines, repeats):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_text("\n".join(lines * repeats))
+    samples = read_samples(path)
+    try:
+        count = sum(map(len, samples))
+    except InputError:
+        return
+    filled = [line for line in lines * repeats if line.strip(' \t,;"\0')]
+    assert count + samples.passed_over.count == len(filled)
