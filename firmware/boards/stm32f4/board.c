@@ -3,17 +3,20 @@
 
 static volatile uint32_t milliseconds;
 
-board_info board_init(void) {
-    clock_rates clock = clock_start();
-
+static void start_cycle_counter(void) {
     DCB_DEMCR |= DCB_DEMCR_TRCENA;
     DWT_CTRL |= DWT_CTRL_CYCCNTENA;
+}
+
+board_info board_init(void) {
+    clock_rates clock = clock_start();
+    start_cycle_counter();
 
     SYST_RVR = clock.core_hz / 1000u - 1u;
     SYST_CVR = 0;
     SYST_CSR = SYST_CSR_CLKSOURCE | SYST_CSR_TICKINT | SYST_CSR_ENABLE;
 
-    uart_start(clock.apb1_hz);
+    uart_start(clock);
     board_interrupts(true);
     return (board_info){STRING(BOARD_ID), clock.core_hz, clock.source};
 }
@@ -39,6 +42,10 @@ void board_interrupts(bool enabled) {
 }
 
 void board_idle(void) {
+    // Some debuggers stop the counter as they detach, which is just after flashing.
+    if (!(DCB_DEMCR & DCB_DEMCR_TRCENA)) {
+        start_cycle_counter();
+    }
     // A masked interrupt still ends WFI, so a byte that arrives after the check is not slept on.
     board_interrupts(false);
     if (!uart_has_input()) {

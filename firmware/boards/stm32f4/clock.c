@@ -4,14 +4,16 @@
 
 #define HSI_MHZ 16u
 
-// source / M = 2 MHz, the input with the least jitter. Times N, over P = 2, is then N MHz.
-#define PLL_INPUT_MHZ 2u
-#define PLL_N BOARD_CORE_MHZ
+// The core runs at source / M * N / P. An input, source / M, of 2 MHz has the least jitter; an odd
+// source such as 25 MHz gets 1 MHz.
+#define PLL_INPUT_MHZ (2u - BOARD_EXTERNAL_MHZ % 2u)
+#define PLL_VCO_MHZ (2u * BOARD_CORE_MHZ)
+#define PLL_N (PLL_VCO_MHZ / PLL_INPUT_MHZ)
 #define PLL_P_DIVIDE_BY_2 0u
 // The Q output is unused, but may not exceed 48 MHz.
-#define PLL_Q ((PLL_INPUT_MHZ * PLL_N + 47u) / 48u)
+#define PLL_Q ((PLL_VCO_MHZ + 47u) / 48u)
 
-_Static_assert(BOARD_EXTERNAL_MHZ % PLL_INPUT_MHZ == 0, "the external clock must be even in MHz");
+_Static_assert(PLL_VCO_MHZ >= 100 && PLL_VCO_MHZ <= 432, "BOARD_CORE_MHZ is beyond the PLL");
 
 enum { SYSTEM_CLOCK_HSI = 0, SYSTEM_CLOCK_PLL = 2 };
 
@@ -76,11 +78,14 @@ static bool enter_over_drive(void) {
     return wait_until_set(&PWR_CSR, PWR_CSR_ODSWRDY);
 }
 
-static bool slow_flash_and_buses(void) {
-    set_field(&FLASH_ACR, FLASH_ACR_LATENCY, BOARD_WAIT_STATES);
-    FLASH_ACR |= FLASH_ACR_PRFTEN | FLASH_ACR_ICEN | FLASH_ACR_DCEN;
+static void divide_bus_clocks(void) {
     set_field(&RCC_CFGR, RCC_CFGR_PPRE1, apb_code(BOARD_APB1_DIVIDER));
     set_field(&RCC_CFGR, RCC_CFGR_PPRE2, apb_code(BOARD_APB2_DIVIDER));
+}
+
+static bool prepare_flash(void) {
+    set_field(&FLASH_ACR, FLASH_ACR_LATENCY, BOARD_WAIT_STATES);
+    FLASH_ACR |= FLASH_ACR_PRFTEN | FLASH_ACR_ICEN | FLASH_ACR_DCEN;
     return wait_for(&FLASH_ACR, FLASH_ACR_LATENCY, FIELD(FLASH_ACR_LATENCY, BOARD_WAIT_STATES));
 }
 
@@ -95,9 +100,11 @@ clock_rates clock_start(void) {
     }
     run_from_hsi(); // a debugger may have started the PLL to program the flash faster
 
+    // Well ahead of the switch, since a divider takes up to 16 cycles to apply.
+    divide_bus_clocks();
     bool external = start_external_clock();
-    if (start_pll(external) && (!BOARD_OVER_DRIVE || enter_over_drive()) &&
-        slow_flash_and_buses() && select_system_clock(SYSTEM_CLOCK_PLL)) {
+    if (start_pll(external) && (!BOARD_OVER_DRIVE || enter_over_drive()) && prepare_flash() &&
+        select_system_clock(SYSTEM_CLOCK_PLL)) {
         return full_speed(external ? BOARD_CLOCK_EXTERNAL : BOARD_CLOCK_INTERNAL);
     }
     run_from_hsi();

@@ -38,15 +38,17 @@ __attribute__((used, noreturn)) static void report_fault(uint32_t address) {
 }
 
 // The core has pushed the faulting address as the seventh word, unless the stack overflowed: the
-// address is then given as 0. Either way the report runs on a fresh stack.
+// address is then given as 0. With under 2 KB of stack left, the report starts a fresh one.
 __attribute__((naked)) static void fault_handler(void) {
     __asm__ volatile("movs r0, #0\n"
                      "ldr r1, =stack_bottom\n"
-                     "cmp sp, r1\n"
+                     "ldr r2, =stack_top\n"
+                     "subs r1, sp, r1\n"
                      "it hs\n"
                      "ldrhs r0, [sp, #24]\n"
-                     "ldr r1, =stack_top\n"
-                     "mov sp, r1\n"
+                     "cmp r1, #2048\n"
+                     "it lt\n"
+                     "movlt sp, r2\n"
                      "b report_fault\n"
                      ".ltorg");
 }

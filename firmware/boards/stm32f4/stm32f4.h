@@ -49,7 +49,7 @@ typedef struct {
 
 clock_rates clock_start(void);
 
-void uart_start(uint32_t apb1_hz);
+void uart_start(clock_rates clock);
 void uart_finish_sending(void);
 bool uart_has_input(void);
 

@@ -9,6 +9,7 @@
 enum { PIN_ALTERNATE = 2, PIN_FAST = 2, PIN_PULL_UP = 1, PIN_FUNCTION_USART2 = 7 };
 
 static uint32_t bus_hz;
+static bool emulated;
 
 // Only the interrupt advances bytes_received, and only board_read advances bytes_taken.
 static volatile uint8_t input[INPUT_BYTES];
@@ -19,8 +20,9 @@ static uint32_t divider_for(uint32_t baud) {
     return (bus_hz + baud / 2) / baud;
 }
 
-void uart_start(uint32_t apb1_hz) {
-    bus_hz = apb1_hz;
+void uart_start(clock_rates clock) {
+    bus_hz = clock.apb1_hz;
+    emulated = clock.source == BOARD_CLOCK_EMULATED;
     enable_peripheral(&RCC_AHB1ENR, RCC_AHB1ENR_GPIOAEN);
     enable_peripheral(&RCC_APB1ENR, RCC_APB1ENR_USART2EN);
 
@@ -69,8 +71,13 @@ bool board_read(uint8_t *byte) {
     return true;
 }
 
+static bool ready_to_send(void) {
+    // QEMU sends within the write, and takes twice as long again to answer a read of the status.
+    return emulated || wait_until_set(&USART2_SR, USART2_SR_TXE);
+}
+
 void board_write(const uint8_t *bytes, size_t count) {
-    for (size_t i = 0; i < count && wait_until_set(&USART2_SR, USART2_SR_TXE); i++) {
+    for (size_t i = 0; i < count && ready_to_send(); i++) {
         USART2_DR = bytes[i];
     }
 }

@@ -1,0 +1,96 @@
+"""Missing and broken tools are named, with the remedy."""
+
+import re
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from tinygauss import doctor, firmware, tools
+from tinygauss.errors import ToolError
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Leaves on PATH only the shell scripts that this function is given."""
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    def install(name, script):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+
+    return install
+
+
+def remedies():
+    examination = doctor.examine()
+    found = {finding.tool: finding.remedy for finding in examination.findings if finding.remedy}
+    return examination.passed, found
+
+
+def test_a_complete_machine(monkeypatch):
+    port = SimpleNamespace(device="COM3", description="STLink Virtual COM Port")
+    monkeypatch.setattr(doctor.list_ports, "comports", lambda: [port])
+    examination = doctor.examine()
+    assert examination.passed
+    assert examination.ports == (doctor.Port("COM3", "STLink Virtual COM Port"),)
+    versions = {finding.tool: finding.version for finding in examination.findings}
+    assert all(re.fullmatch(r"\d+(\.\d+)+", version) for version in versions.values())
+    compiler = tools.run([tools.require(tools.COMPILER), "-dumpfullversion"])
+    assert versions[tools.COMPILER] == compiler.strip()
+
+
+def test_missing_tools(install):
+    missing = {
+        name: f"not installed: {tools.remedy(name)}" for name in (tools.COMPILER, tools.QEMU)
+    }
+    assert remedies() == (False, missing)
+    with pytest.raises(ToolError, match=r"^arm-none-eabi-gcc is not installed: run `.*gcc-arm"):
+        firmware.build()
+
+
+def test_tools_that_are_there_but_will_not_do(install):
+    install(tools.COMPILER, "echo libm.a")
+    install(tools.QEMU, "echo QEMU emulator version 4.2.1")
+    passed, found = remedies()
+    assert not passed
+    assert "newlib, is missing" in found[tools.COMPILER]
+    assert "4.2.1 has no netduinoplus2" in found[tools.QEMU]
+
+
+def test_platformio_is_optional(monkeypatch):
+    find = tools.find
+    monkeypatch.setattr(tools, "find", lambda name: None if name == "platformio" else find(name))
+    remedy = 'not installed: run `pip install "tinygauss[flash]"`'
+    assert remedies() == (True, {"platformio": remedy})
+
+
+@pytest.mark.parametrize(
+    ("system", "remedy"),
+    [("linux", "apt install qemu-system-arm"), ("darwin", "brew install qemu"), ("win32", "PATH")],
+)
+def test_the_remedy_suits_the_system(system, remedy, monkeypatch):
+    monkeypatch.setattr(sys, "platform", system)
+    assert remedy in tools.remedy(tools.QEMU)
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("exit 7", "tool failed: exit status 7"),
+        ("echo first; echo last >&2; exit 1", "tool failed: last"),
+        ("echo cc -Werror; echo Error 1; echo a.c: error: b; exit 1", "tool failed: a.c: error: b"),
+    ],
+)
+def test_a_failure_is_one_line(install, script, message):
+    install("tool", script)
+    with pytest.raises(ToolError) as error:
+        tools.run([tools.require("tool")])
+    assert str(error.value) == message
+
+
+def test_a_program_that_hangs_or_cannot_start(tmp_path):
+    with pytest.raises(ToolError, match=r"did not finish in 0\.1 s"):
+        tools.run(["sleep", "60"], timeout=0.1)
+    with pytest.raises(ToolError, match="cannot start"):
+        tools.run([tmp_path])
