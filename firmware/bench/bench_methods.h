@@ -4,7 +4,26 @@
 
 #include "job.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Ends with a null name.
 extern const job_method bench_methods[];
+
+tg_status fill_textbook_box_muller(job *self, void *samples, size_t count);
+tg_status fill_textbook_polar(job *self, void *samples, size_t count);
+tg_status fill_moro(job *self, void *samples, size_t count);
+
+// In peers/, built for `tinygauss bench --peers`.
+tg_status fill_marsaglia_tsang(job *self, void *samples, size_t count);
+tg_status fill_marsaglia_tsang_shr3(job *self, void *samples, size_t count);
+tg_status fill_libstdcxx(job *self, void *samples, size_t count);
+tg_status fill_boost(job *self, void *samples, size_t count);
+tg_status fill_numpy(job *self, void *samples, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,12 @@
+#include "job.h"
+
+tg_status job_start(job *self, const job_method *method, const job_settings *settings,
+                    const uint32_t *table, size_t table_words) {
+    tg_seed(&self->rng, settings->seed, settings->stream);
+    self->settings = *settings;
+    self->table = table;
+    self->table_words = table_words;
+    // An empty fill checks the settings.
+    uint32_t unused;
+    return method->fill(self, &unused, 0);
+}

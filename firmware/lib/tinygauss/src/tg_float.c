@@ -1,0 +1,35 @@
+#include "tg_float.h"
+
+tg_status tg_check_extreme_scale(float mean, float sigma) {
+    if (!tg_is_finite(mean)) {
+        return TG_ERROR_MEAN;
+    }
+    if (tg_float_bits(sigma) > TG_FLOAT_SIGN) {
+        return TG_ERROR_SIGMA;
+    }
+    // No sampler goes past 16 sigma.
+    const float distance = tg_bits_float(tg_float_bits(mean) & ~TG_FLOAT_SIGN);
+    return tg_is_finite(tg_scale(16.0f, distance, sigma)) ? TG_OK : TG_ERROR_SIGMA;
+}
+
+// Digit by digit, to 25 bits. A root is never half-way between two floats, so the last bit alone
+// decides the rounding.
+float tg_soft_sqrt(float value) {
+    const uint32_t bits = tg_float_bits(value);
+    if (bits == 0) {
+        return value;
+    }
+    const uint32_t hidden_bit = UINT32_C(1) << 23;
+    const uint32_t exponent = (bits >> 23) + 127; // twice the root's, or one more
+    uint32_t remainder = ((bits & (hidden_bit - 1)) | hidden_bit) << (1 + (exponent & 1));
+    uint32_t root = 0;
+    for (uint32_t digit = hidden_bit << 1; digit != 0; digit >>= 1) {
+        const uint32_t trial = 2 * root + digit;
+        if (trial <= remainder) {
+            remainder -= trial;
+            root += digit;
+        }
+        remainder <<= 1;
+    }
+    return tg_bits_float(((exponent / 2 - 1) << 23) + ((root + 1) >> 1));
+}

@@ -1,0 +1,31 @@
+#include "tg_pairs.h"
+
+#include "tg_float.h"
+#include "tg_mwc.h"
+
+tg_status tg_fill_in_pairs(tg_rng *rng, float *out, size_t n, float mean, float sigma,
+                           tg_pair_filler *fill) {
+    const tg_status status = tg_check_f32(rng, out, mean, sigma);
+    if (status != TG_OK) {
+        return status;
+    }
+    tg_ensure_seeded(rng);
+    if (n > 0 && rng->has_spare) {
+        *out++ = tg_scale(rng->spare, mean, sigma);
+        rng->spare = 0.0f;
+        rng->has_spare = 0;
+        n--;
+    }
+    if (n > 1) {
+        fill(&rng->uniform, out, out + (n - n % 2), mean, sigma);
+    }
+    if (n % 2 != 0) {
+        // The spare stays unscaled, for the next call's mean and sigma. Adding -0 changes no float.
+        float pair[2];
+        fill(&rng->uniform, pair, pair + 2, tg_rounded(tg_bits_float(TG_FLOAT_SIGN)), 1.0f);
+        out[n - 1] = tg_scale(pair[0], mean, sigma);
+        rng->spare = pair[1];
+        rng->has_spare = 1;
+    }
+    return TG_OK;
+}

@@ -1,0 +1,72 @@
+// Seeding and jumping ahead.
+//
+// Read as the number S = x + y b + z b^2 + carry b^3, with b = 2^32, a step of the generator is
+// S -> S / b modulo m = A b^3 - 1. So k steps are one multiplication by b^-k.
+#include "tg_data.h"
+#include "tg_fixed.h"
+#include "tg_mwc.h"
+
+// Steele, Lea and Flood's SplitMix64.
+static uint64_t split_mix(uint64_t seed, uint32_t position) {
+    uint64_t bits = seed + position * UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ (bits >> 31);
+}
+
+// number = number * factor / b^4 mod m: Montgomery's product, whose reduction is a generator step.
+static TG_NOINLINE void multiply(tg_mwc *number, const uint32_t *factor) {
+    uint32_t x = 0, y = 0, z = 0;
+    uint64_t top = 0; // the sum stays below 2m
+    for (const uint32_t *digit = factor; digit < factor + 4; digit++) {
+        uint64_t column = (uint64_t)*digit * number->x + x;
+        const uint32_t lowest = (uint32_t)column;
+        column = (uint64_t)*digit * number->y + y + (column >> 32);
+        x = (uint32_t)column;
+        column = (uint64_t)*digit * number->z + z + (column >> 32);
+        y = (uint32_t)column;
+        column = (uint64_t)*digit * number->carry + (uint32_t)top + (column >> 32);
+        top = (top >> 32) + (column >> 32);
+        column = (uint64_t)lowest * TG_MWC_MULTIPLIER + (uint32_t)column;
+        z = (uint32_t)column;
+        top += column >> 32;
+    }
+    // The sum is no multiple of the prime m, so it exceeds m just when top >= A.
+    if (top >= TG_MWC_MULTIPLIER) {
+        if (++x == 0 && ++y == 0 && ++z == 0) {
+            top++;
+        }
+        top -= TG_MWC_MULTIPLIER;
+    }
+    number->x = x;
+    number->y = y;
+    number->z = z;
+    number->carry = (uint32_t)top;
+}
+
+void tg_seed(tg_rng *rng, uint64_t seed, uint32_t stream) {
+    const uint64_t low = split_mix(seed, 1);
+    const uint64_t high = split_mix(seed, 2);
+    rng->uniform.x = (uint32_t)low;
+    rng->uniform.y = (uint32_t)(low >> 32);
+    rng->uniform.z = (uint32_t)high;
+    // 0 < carry < A - 1 rules out both fixed points.
+    rng->uniform.carry = 1 + tg_umul_high((uint32_t)(high >> 32), TG_MWC_MULTIPLIER - 2);
+
+    // A stream holds two generators, each one jump long.
+    for (size_t power = 1; stream != 0; stream >>= 1, power++) {
+        if (stream & 1) {
+            multiply(&rng->uniform, tg_jumps[power]);
+        }
+    }
+    tg_mwc_copy(&rng->layers, &rng->uniform);
+    multiply(&rng->layers, tg_jumps[0]);
+    rng->spare = 0.0f;
+    rng->has_spare = 0;
+    rng->seeded = 1;
+}
+
+uint32_t tg_u32(tg_rng *rng) {
+    tg_ensure_seeded(rng);
+    return tg_mwc_next(&rng->uniform);
+}

@@ -1,0 +1,34 @@
+// McFarland's Ziggurat: 509 rectangles of area 1/512 lie wholly under the density, so a draw from
+// one needs no test. The other 3 slots stand for the edges: the overhangs and the tail.
+//
+// A sample takes its position from one word and its slot from the low 9 bits of the word before.
+// Slot and position are therefore independent, and the position has all 32 bits. Edges draw from
+// the other generator, so they can be filled in late and the sequence stays the same.
+#ifndef TG_ZIGGURAT_H
+#define TG_ZIGGURAT_H
+
+#include "tg_data.h"
+#include "tg_mwc.h"
+
+// A layer's sample is below 4 and comes in Q28; an edge's is below 16 and comes in Q27.
+#define TG_LAYER_BITS 28u
+#define TG_EDGE_BITS 27u
+
+int32_t tg_draw_edge(tg_mwc *uniform);
+
+// The width of the next sample's layer, or 0 for an edge.
+TG_INLINE int32_t tg_next_width(const tg_mwc *layers) {
+    return tg_layer_widths[tg_mwc_output(layers) % TG_SLOTS];
+}
+
+// Fills from `out` to `end`, one sample at a time, with convert(z, fraction bits, mean, sigma).
+#define TG_FILL_SINGLY(rng, layers, out, end, convert, mean, sigma)                                \
+    for (; (out) != (end); (out)++) {                                                              \
+        const int32_t width = tg_next_width(&(layers));                                            \
+        const int32_t z = tg_mul_high((int32_t)tg_mwc_next(&(layers)), width);                     \
+        *(out) = TG_RARELY(width == 0)                                                             \
+                     ? convert(tg_draw_edge(&(rng)->uniform), TG_EDGE_BITS, mean, sigma)           \
+                     : convert(z, TG_LAYER_BITS, mean, sigma);                                     \
+    }
+
+#endif

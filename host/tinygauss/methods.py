@@ -1,0 +1,41 @@
+"""The methods, as firmware/app/methods.c lists them."""
+
+from dataclasses import dataclass
+from itertools import count, takewhile
+from typing import Any
+
+from tinygauss._twin import ffi, lib
+from tinygauss.errors import InputError
+
+_DTYPES = {lib.JOB_F32: "<f4", lib.JOB_Q15: "<i2", lib.JOB_Q31: "<i4"}
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    dtype: str
+    entry: Any
+    """The C `job_method`."""
+
+
+def _listed() -> dict[str, Method]:
+    first = ffi.cast("job_method *", lib.job_methods)
+    entries = takewhile(lambda entry: entry.name, (first + index for index in count()))
+    methods = (Method(ffi.string(e.name).decode(), _DTYPES[e.format], e) for e in entries)
+    return {method.name: method for method in methods}
+
+
+METHODS = _listed()
+DEFAULT_METHOD = "ziggurat"
+
+
+def find_method(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
+    return METHODS[name]
+
+
+def check_status(status: int) -> None:
+    """Turn a tg_status into an error."""
+    if status != lib.TG_OK:
+        raise InputError(f"the library refused: {ffi.string(lib.tg_status_text(status)).decode()}")

@@ -1,0 +1,1 @@
+"""Generates the tables that the C library reads."""

@@ -1,0 +1,53 @@
+"""Tables of the logarithm, the circle, the normal quantile and the generator's jumps."""
+
+from collections.abc import Callable
+from functools import partial
+
+from mpmath import cospi, erfinv, factorial, log, lu_solve, matrix, mpf, nint, sinpi, sqrt
+
+MULTIPLIER = 0xFFCCCC66
+MODULUS = MULTIPLIER * 2**96 - 1
+JUMP_LENGTH = 2**93
+
+Cubic = list[int]
+
+
+def jump_factors() -> list[list[int]]:
+    """Digits of b^(4 - steps) mod m; the library's Montgomery product divides by b^4."""
+    factors = (pow(2**32, 4 - (JUMP_LENGTH << power), MODULUS) for power in range(33))
+    return [[factor >> shift & 0xFFFFFFFF for shift in (0, 32, 64, 96)] for factor in factors]
+
+
+def inverse_factorials() -> list[int]:
+    return [int(nint(2**32 / factorial(k))) for k in range(11, 1, -1)]
+
+
+def circle() -> list[list[int]]:
+    half_turns = (mpf(2 * step + 1) / 256 for step in range(256))
+    return [[int(nint(f(angle) * 2**30)) for f in (cospi, sinpi)] for angle in half_turns]
+
+
+def log_segments() -> list[Cubic]:
+    def minus_log(start: mpf, t: mpf) -> mpf:
+        return -log(1 - (start + t) / 2) * 2**31
+
+    return [_fit_cubic(partial(minus_log, mpf(i) / 32), mpf(1) / 32) for i in range(32)]
+
+
+def quantile_segments() -> list[Cubic]:
+    def quantile(octave: int, start: mpf, t: mpf) -> mpf:
+        return sqrt(2) * erfinv((start + t) / 2**octave - 1) * 2**28
+
+    return [
+        _fit_cubic(partial(quantile, octave, mpf(8 + i) / 16), mpf(1) / 16)
+        for octave in range(32)
+        for i in range(8)
+    ]
+
+
+def _fit_cubic(function: Callable[[mpf], mpf], length: mpf) -> Cubic:
+    """Interpolate at stretched Chebyshev nodes: near minimax, and neighbours meet at their ends."""
+    inner = (2 - sqrt(2)) / 2
+    nodes = [length * share for share in (0, inner, 1 - inner, 1)]
+    powers = matrix([[node**power for power in range(4)] for node in nodes])
+    return [int(nint(c)) for c in lu_solve(powers, [function(node) for node in nodes])]

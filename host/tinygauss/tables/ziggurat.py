@@ -1,0 +1,105 @@
+"""Layers and edges of McFarland's Ziggurat, for the density exp(-x²/2) on x >= 0.
+
+Arbitrary precision makes the tables the same on every machine.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from mpmath import ceil, erfc, exp, findroot, mpf, nint, pi, sqrt
+
+SLOTS = 512
+WIDTH_UNIT = 2**29
+BULGE_UNIT = 2**9
+
+
+@dataclass(frozen=True)
+class Ziggurat:
+    """The tables that tg_data.h describes."""
+
+    widths: list[int]
+    aliases: list[int]
+    bulges: list[int]
+    tail_rate_inverse: int
+
+
+def build_ziggurat() -> Ziggurat:
+    widths = _layer_widths()
+    ends = [mpf(width) / WIDTH_UNIT for width in widths]
+    overhangs = list(pairwise(ends))
+    areas = [_overhang_area(left, right) for left, right in overhangs] + [_area_beyond(ends[-1])]
+    return Ziggurat(
+        widths=widths,
+        aliases=_alias_table(areas),
+        bulges=[_bulge(left, right) for left, right in overhangs] + [0],
+        tail_rate_inverse=int(nint(2**33 / ends[-1])),
+    )
+
+
+def _density(x: mpf) -> mpf:
+    return exp(-x * x / 2)
+
+
+def _area_beyond(x: mpf) -> mpf:
+    return sqrt(pi / 2) * erfc(x / sqrt(2))
+
+
+def _overhang_area(left: mpf, right: mpf) -> mpf:
+    return _area_beyond(left) - _area_beyond(right) - (right - left) * _density(right)
+
+
+def _layer_widths() -> list[int]:
+    """Stack rectangles of one slot's area, each as wide as fits under the curve."""
+    area = _area_beyond(mpf(0)) / SLOTS
+    floor, x = mpf(0), mpf(4)
+    widths: list[int] = []
+    while (corner := _widest_corner(floor, area, x)) is not None:
+        widths.append(int(corner * WIDTH_UNIT) | 1)
+        x = mpf(widths[-1]) / WIDTH_UNIT
+        # Stacking the true heights keeps rounding errors from adding up.
+        floor += area / x
+    return [0] * (SLOTS - len(widths)) + widths[::-1]
+
+
+def _widest_corner(floor: mpf, area: mpf, below: mpf) -> mpf | None:
+    def excess(x: mpf) -> mpf:
+        return x * (_density(x) - floor) - area
+
+    for step in range(1, 64):
+        inside = below * (64 - step) / 64
+        if excess(inside) > 0:
+            return findroot(excess, (inside, inside + below / 64), solver="anderson")
+    return None
+
+
+def _bulge(left: mpf, right: mpf) -> int:
+    """A bound on the distance between curve and chord, as a share of the overhang's height."""
+    if left == right:
+        return 0
+    height = _density(left) - _density(right)
+    distance = max(
+        abs((_density(left + (right - left) * t) - _density(right)) / height - (1 - t))
+        for t in (mpf(step) / 16 for step in range(1, 16))
+    )
+    # The margin covers a peak between the points tried.
+    return int(ceil(distance * 1.02 * BULGE_UNIT))
+
+
+def _alias_table(weights: list[mpf]) -> list[int]:
+    """Vose's construction, in units of one threshold step."""
+    full = 2**32 // SLOTS
+    total = sum(weights)
+    shares = [int(nint(weight / total * 2**32)) for weight in weights]
+    shares[shares.index(max(shares))] += 2**32 - sum(shares)
+    table = list(range(SLOTS))  # a full column has threshold 0 and is its own alias
+    short = [column for column, share in enumerate(shares) if share < full]
+    tall = [column for column, share in enumerate(shares) if share > full]
+    while short:
+        column, alias = short.pop(), tall.pop()
+        # The sampler compares whole words, and the column is the word's low bits.
+        threshold = shares[column] - (column < alias)
+        table[column] = threshold * SLOTS + alias if threshold >= 0 else alias
+        shares[alias] -= full - shares[column] - (threshold < 0)
+        if shares[alias] != full:
+            (short if shares[alias] < full else tall).append(alias)
+    return table

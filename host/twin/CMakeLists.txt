@@ -1,0 +1,23 @@
+# The twin: the C library and the firmware's list of methods, as the module tinygauss._twin.
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+
+set(firmware ${PROJECT_SOURCE_DIR}/firmware)
+set(headers ${firmware}/lib/tinygauss/include/tinygauss.h ${firmware}/app/job.h)
+add_custom_command(
+  OUTPUT twin.c
+  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bindings.py twin.c ${headers}
+  DEPENDS bindings.py ${headers}
+  VERBATIM)
+
+python_add_library(_twin MODULE WITH_SOABI twin.c ${firmware}/app/job.c ${firmware}/app/methods.c)
+target_include_directories(_twin PRIVATE ${firmware}/app)
+target_link_libraries(_twin PRIVATE tinygauss::tinygauss)
+set_target_properties(_twin tinygauss PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                 C_VISIBILITY_PRESET hidden)
+install(TARGETS _twin DESTINATION tinygauss)
+
+# An editable install builds firmware from the checkout; a wheel carries the sources.
+if(NOT SKBUILD_STATE STREQUAL "editable")
+  install(DIRECTORY ${firmware}/ DESTINATION tinygauss/_firmware PATTERN __pycache__ EXCLUDE)
+  install(FILES ${PROJECT_SOURCE_DIR}/platformio.ini DESTINATION tinygauss/_firmware)
+endif()
