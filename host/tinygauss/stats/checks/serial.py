@@ -1,0 +1,216 @@
+"""Does a sample depend on those before it, or on when it was drawn?
+
+These checks take the samples' own distribution as given, so a wrong shape does not set them off.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import fft, special
+
+from tinygauss.stats.accumulator import Accumulator
+from tinygauss.stats.arrays import Floats
+from tinygauss.stats.checks import Outcome
+from tinygauss.stats.layout import PAIR_CLASSES
+from tinygauss.stats.pvalues import at_least_once, divergence, near_normal_two_sided, smallest_of
+
+NEAR_LAGS = 8  # most faults are here, so these lags get half of the check's level
+SHORTEST_STRETCH = 32
+FEWEST_FOR_LONG_LAGS = 4096
+
+
+class Spectrum:
+    """The summed periodograms of the segments, and the circular autocorrelation that follows."""
+
+    def __init__(self, totals: Accumulator) -> None:
+        self.length = totals.layout.segment
+        self.count, total, _ = totals.stretches.totals.sum(axis=1)
+        segments = self.count / self.length
+        # The sum of squares and its degrees of freedom at each frequency, the mean taken out.
+        self.energy = 2 * totals.power
+        self.energy[[0, -1]] /= 2
+        self.energy[0] = max(self.energy[0] - total**2 / max(segments, 1), 0)
+        self.freedom = np.full(len(self.energy), 2 * segments)
+        self.freedom[[0, -1]] = segments - 1, segments
+        self.is_usable = segments >= 4 and self.energy.sum() > 1e-6 * totals.power.sum()
+
+    def correlations(self) -> Floats:
+        """At lags 1, 2, ..., without the bias of -1/n that taking out the mean leaves."""
+        power = self.energy.copy()
+        power[[0, -1]] *= 2
+        sums: Floats = fft.irfft(power)
+        return sums[1 : self.length // 2] / float(sums[0]) + 1 / float(self.count - 1)
+
+
+def autocorrelation(totals: Accumulator, spectrum: Spectrum) -> Outcome:
+    correlations = spectrum.correlations()
+    shape = _shape(totals.layout.scores, totals.cell_counts)
+    p_values = _correlation_p_values(correlations, spectrum.count, *shape)
+    tries = np.full(len(p_values), float(len(p_values)))
+    if len(tries) > 2 * NEAR_LAGS:
+        tries[:NEAR_LAGS], tries[NEAR_LAGS:] = 2 * NEAR_LAGS, 2 * (len(tries) - NEAR_LAGS)
+    worst = int(np.lexsort((-np.abs(correlations), p_values * tries))[0])
+    return Outcome(
+        "autocorrelation",
+        float(correlations[worst]),
+        at_least_once(p_values[worst], tries[worst]),
+        f"of lags 1 to {len(tries)}, lag {worst + 1} stands out most, "
+        f"with a correlation of {correlations[worst]:.2g}",
+        "Samples are correlated",
+        weight=2,
+    )
+
+
+def long_lags(totals: Accumulator) -> Outcome | None:
+    """Lags beyond the segments, such as a buffer's length, in the first block."""
+    scores = totals.layout.scores[totals.layout.head_cells()].astype(np.float64)
+    count = len(scores)
+    if count < FEWEST_FOR_LONG_LAGS or scores.min() == scores.max():
+        return None
+    scores -= scores.mean()
+    size = fft.next_fast_len(count + count // 2, real=True)
+    sums = fft.irfft(np.abs(fft.rfft(scores, size)) ** 2, size)
+    lags = np.arange(totals.layout.segment // 2, count // 2)
+    pairs = count - lags
+    correlations = sums[lags] / pairs / (sums[0] / count)
+    p_values = _correlation_p_values(correlations, pairs, *_shape(scores, np.ones(count)))
+    worst = int(np.lexsort((-np.abs(correlations), p_values))[0])
+    return Outcome(
+        "long-lag autocorrelation",
+        float(correlations[worst]),
+        at_least_once(p_values[worst], len(lags)),
+        f"of lags {lags[0]:,} to {lags[-1]:,} in the first {count:,} samples, lag {lags[worst]:,} "
+        f"stands out most, with a correlation of {correlations[worst]:.2g}",
+        "Samples far apart are correlated",
+        weight=0.5,
+    )
+
+
+def flatness(spectrum: Spectrum) -> Outcome:
+    """Single frequencies, for tones, and ever wider bands, for colour."""
+    total, all_freedom = spectrum.energy.sum(), spectrum.freedom.sum()
+    first, last, tries = _windows(len(spectrum.energy), growth=8)
+    share = np.clip(_window_sums(spectrum.energy, first, last) / total, 0, 1)
+    freedom = _window_sums(spectrum.freedom, first, last)
+    shape = freedom / 2, (all_freedom - freedom) / 2
+    p_values = 2 * np.minimum(
+        special.betainc(*shape, share), special.betainc(*shape[::-1], 1 - share)
+    )
+    ratios = share * all_freedom / freedom
+    worst = int(np.lexsort((-ratios, p_values * tries))[0])
+    low, high = first[worst] / spectrum.length, (last[worst] - 1) / spectrum.length
+    band = f"at {low:.4g}" if low == high else f"from {low:.4g} to {high:.4g}"
+    return Outcome(
+        "spectral flatness",
+        float(ratios[worst]),
+        at_least_once(p_values[worst], tries[worst]),
+        f"the power {band} cycles a sample is {ratios[worst]:.5g} times the average",
+        "The spectrum is not flat",
+    )
+
+
+def neighbour_pairs(totals: Accumulator) -> Outcome | None:
+    """Independence in the table of each sample's class against the next one's."""
+    table = totals.pair_counts.reshape(PAIR_CLASSES, PAIR_CLASSES).astype(np.float64)
+    least = math.sqrt(5 * max(table.sum(), 1))  # so that every entry expects five pairs
+    used = np.flatnonzero(np.minimum(table.sum(axis=0), table.sum(axis=1)) >= least)
+    table = table[np.ix_(used, used)]
+    if len(used) < 2 or not (table.sum(axis=0).all() and table.sum(axis=1).all()):
+        return None
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    statistic = max(divergence(table, expected), 0.0)
+    one, then = divmod(int(np.argmax((table - expected) ** 2 / expected)), len(used))
+
+    def span(index: int) -> str:
+        cells = np.searchsorted(totals.layout.classes, [used[index], used[index] + 1])
+        return "{:.6g} to {:.6g}".format(*totals.layout.boundaries[cells])
+
+    return Outcome(
+        "neighbouring pairs",
+        statistic,
+        float(special.chdtrc((len(used) - 1) ** 2, statistic)),
+        f"a sample from {span(one)} is followed by one from {span(then)} "
+        f"{int(table[one, then]):,} times where {expected[one, then]:,.0f} are expected",
+        "A sample depends on the one before",
+    )
+
+
+def drift(totals: Accumulator) -> Iterator[Outcome]:
+    """A steady trend, and stretches of every length, against the run as a whole."""
+    used = np.flatnonzero(totals.stretches.totals[0])
+    counts, sums, squares = totals.stretches.totals[:, used]
+    count = counts.sum()
+    first, last, tries = _windows(len(used), 2, math.ceil(SHORTEST_STRETCH / counts[0]))
+    sizes = _window_sums(counts, first, last)
+    rest = 1 - sizes / count
+    time = used - counts @ used / count
+    scores = totals.layout.scores.astype(np.float64)
+    if len(used) < 2:
+        return
+    for name, values, totalled in ("mean", scores, sums), ("spread", scores**2, squares):
+        variance = float(np.cov(values, aweights=totals.cell_counts, ddof=0))
+        if variance < 1e-9:
+            continue
+        skewness, kurtosis = _shape(values, totals.cell_counts)
+        excess = (totalled - counts * totalled.sum() / count) / math.sqrt(variance)
+        # A window is a draw without replacement from the run.
+        z = _window_sums(excess, first, last) / np.sqrt(sizes * rest)
+        skew = skewness * (2 * rest - 1) / np.sqrt(sizes * rest)
+        p_values = near_normal_two_sided(z, skew, kurtosis * np.maximum(6 * rest - 5, 0) / sizes)
+        # The trend comes last, and gets half of the level.
+        z = np.append(z, time @ excess / math.sqrt(counts @ time**2))
+        p_values = np.append(p_values, 2 * special.ndtr(-abs(z[-1])))
+        shares = np.append(2 * tries, 2 if len(tries) else 1)
+        worst = int(np.lexsort((-np.abs(z), p_values * shares))[0])
+        if worst == len(tries):
+            change = f"{'rises' if z[worst] > 0 else 'falls'} over the run"
+        else:
+            start, end = (used[[first[worst], last[worst] - 1]] + (0, 1)) * totals.stretches.length
+            change = (
+                f"of samples {start + 1:,} to {min(end, totals.count):,} is "
+                f"{'above' if z[worst] > 0 else 'below'} the rest"
+            )
+        yield Outcome(
+            f"drift of the {name}",
+            float(z[worst]),
+            at_least_once(p_values[worst], shares[worst]),
+            f"the {name} {change} by {abs(z[worst]):.1f} standard errors",
+            f"The {name} drifts",
+        )
+
+
+def _correlation_p_values(
+    correlations: Floats, pairs: Floats | float, skewness: float, kurtosis: float
+) -> Floats:
+    """The cumulants are those of a correlation over all orders of the same samples."""
+    z = correlations * np.sqrt(pairs)
+    return near_normal_two_sided(z, skewness**2 / np.sqrt(pairs), kurtosis**2 / pairs)
+
+
+def _shape(values: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    """Skewness and excess kurtosis."""
+    mass = weights / weights.sum()
+    centred = values - mass @ values
+    squares = centred * centred
+    variance = max(mass @ squares, 1e-100)
+    return mass @ (squares * centred) / variance**1.5, mass @ squares**2 / variance**2 - 3
+
+
+def _windows(count: int, growth: int, width: int = 1) -> tuple[np.ndarray, np.ndarray, Floats]:
+    """Tilings of `count` places at growing widths: each window's first place, the place after its
+    last, and how many tries it counts as, so that every width gets the same level."""
+    tilings = []
+    while count >= 2 * width:
+        tilings.append(np.linspace(0, count, count // width + 1).astype(int))
+        width *= growth
+    first = np.concatenate([np.empty(0, int), *(cuts[:-1] for cuts in tilings)])
+    last = np.concatenate([np.empty(0, int), *(cuts[1:] for cuts in tilings)])
+    sizes = np.array([len(cuts) - 1 for cuts in tilings], int)
+    return first, last, np.repeat(sizes, sizes) * float(len(tilings))
+
+
+def _window_sums(values: Floats, first: np.ndarray, last: np.ndarray) -> Floats:
+    running = np.concatenate([[0], np.cumsum(values)])
+    sums: Floats = running[last] - running[first]
+    return sums

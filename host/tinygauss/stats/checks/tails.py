@@ -1,0 +1,187 @@
+"""The tails and the extremes, and samples that should not exist at all."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from tinygauss.stats.accumulator import Accumulator
+from tinygauss.stats.arrays import Floats
+from tinygauss.stats.checks import GUARD_WEIGHT, Outcome
+from tinygauss.stats.grids import StepGrid
+from tinygauss.stats.laws import Normal
+from tinygauss.stats.pvalues import at_least_once, binomial_two_sided, smallest_of
+from tinygauss.stats.tally import Tally
+
+TAIL_DEPTHS = np.arange(2.0, 9.0, 0.5)  # in σ, or at the same probabilities for another law
+REACH_NAME = "tail reach"
+REACH_TRIES = 3  # the lower tail, the upper tail and both
+
+
+@dataclass(frozen=True)
+class Tail:
+    """Counts beyond some boundaries on one side."""
+
+    boundaries: Floats
+    seen: Floats
+    chance: Floats
+
+
+def count_tails(tally: Tally, depths: Floats, least_expected: float) -> tuple[Tail, Tail]:
+    """The lower and the upper tail, each from the centre outwards."""
+    tails = []
+    for side, chances in (1, tally.below), (-1, tally.above):
+        chances, counts = chances[::side], np.cumsum(tally.counts[::side])[:-1]
+        at = np.unique(np.searchsorted(chances, special.ndtr(-depths), side="right") - 1)[::-1]
+        at = at[at >= 0]
+        at = at[chances[at] * tally.count >= least_expected]
+        tails.append(Tail(tally.boundaries[1:-1][::side][at], counts[at] * 1.0, chances[at]))
+    return tails[0], tails[1]
+
+
+def tail_counts(tally: Tally) -> Outcome | None:
+    lower, upper = count_tails(tally, TAIL_DEPTHS, 0.05)
+    rows = [
+        (f"{side} {boundary:.6g}", seen, chance)
+        for side, tail in (("below", lower), ("above", upper))
+        for boundary, seen, chance in zip(tail.boundaries, tail.seen, tail.chance, strict=True)
+    ]
+    if len(lower.seen) == len(upper.seen):  # a symmetric fault shows sooner in both together
+        rows += [
+            (f"outside {low:.6g} to {high:.6g}", seen, chance)
+            for low, high, seen, chance in zip(
+                lower.boundaries,
+                upper.boundaries,
+                lower.seen + upper.seen,
+                lower.chance + upper.chance,
+                strict=True,
+            )
+        ]
+    if not rows:
+        return None
+    places, seen, chance = (np.array(column) for column in zip(*rows, strict=True))
+    worst, p_value = smallest_of(binomial_two_sided(seen, tally.count, chance))
+    expected = tally.count * chance[worst]
+    return Outcome(
+        "tail counts",
+        float(seen[worst] / expected),
+        p_value,
+        f"{int(seen[worst]):,} samples lie {places[worst]} where {expected:,.1f} are expected",
+        f"A tail is too {'heavy' if seen[worst] > expected else 'light'}",
+    )
+
+
+def outliers(totals: Accumulator, tally: Tally) -> Outcome:
+    """Is the most extreme sample further out than so many samples should reach?"""
+    chances = _chances_beyond(totals, tally, inwards=True)
+    side = int(np.argmin(chances))
+    value, position = (totals.lowest, totals.highest)[side]
+    return Outcome(
+        "outliers",
+        value,
+        at_least_once(2 * chances[side], tally.count),
+        f"the most extreme sample, number {position + 1:,}, is {_place(value, tally)}",
+        "A sample is impossibly far out",
+    )
+
+
+def tail_reach(totals: Accumulator, tally: Tally) -> Outcome:
+    """Do the extremes stop short of where so many samples should reach?"""
+    lower, upper = _chances_beyond(totals, tally, inwards=False)
+    chances = np.minimum([lower, upper, 2 * min(lower, upper)], 1)
+    worst, p_value = smallest_of(np.exp(special.xlog1py(tally.count, -chances)))
+    low, high = _place(totals.lowest[0], tally), _place(totals.highest[0], tally)
+    missing = tally.count * (lower, upper, lower + upper)[worst]
+    span = (f"below {low}", f"above {high}", f"outside {low} to {high}")[worst]
+    return Outcome(
+        REACH_NAME,
+        missing,
+        p_value,
+        f"no sample lies {span}, where {missing:,.1f} are expected",
+        ("The lower tail is", "The upper tail is", "The tails are")[worst] + " cut off or clipped",
+        weight=0.5,
+    )
+
+
+def visible_depth(count: int, threshold: float) -> float:
+    """The σ at which cutting off both tails is sure to fail `tail_reach`."""
+    chance = -math.expm1(math.log(threshold / REACH_TRIES) / count)
+    return float(-special.ndtri(chance / 2))
+
+
+def impossible_values(totals: Accumulator, tally: Tally) -> Outcome | None:
+    """Samples in stretches of zero density, between parts of the law's support."""
+    layout, mass = totals.layout, tally.layout_mass
+    inside = np.minimum(np.cumsum(mass), np.cumsum(mass[::-1])[::-1]) > 1e-12
+    empty = mass <= 1e-15
+    if not (isinstance(layout.grid, StepGrid) and layout.width == 1):
+        empty[1:-1] &= empty[:-2] & empty[2:]  # float arithmetic may spill over a stretch's edge
+    empty &= inside & (np.diff(layout.boundaries) > 0)
+    if layout.claim.distribution is None or not empty.any():
+        return None
+    counts = totals.cell_counts * empty
+    seen = int(counts.sum())
+    where = f", most of all near {layout.midpoints[counts.argmax()]:.6g}" if seen else ""
+    return Outcome(
+        "impossible values",
+        seen,
+        at_least_once(float(mass[empty].sum()), tally.count) if seen else 1.0,
+        f"{seen:,} samples lie where the density is zero{where}",
+        "Some values cannot come from this distribution",
+        GUARD_WEIGHT,
+    )
+
+
+def non_finite(totals: Accumulator) -> Outcome:
+    seen = totals.non_finite
+    observation = f"{seen.count:,} of the samples, first number {seen.first + 1:,}"
+    return Outcome(
+        "non-finite values",
+        seen.count,
+        0.0 if seen.count else 1.0,
+        observation if seen.count else "no sample is NaN or infinite",
+        "NaN or infinity",
+        GUARD_WEIGHT,
+    )
+
+
+def off_grid(totals: Accumulator) -> Outcome | None:
+    seen, grid = totals.off_grid, totals.layout.grid
+    if not isinstance(grid, StepGrid):
+        return None
+    where = f", first number {seen.first + 1:,}" if seen.count else ""
+    return Outcome(
+        "rounding",
+        seen.count,
+        0.0 if seen.count else 1.0,
+        f"{seen.count:,} samples lie between the steps of {grid.step:.6g}{where}",
+        "The rounding changes during the run",
+        GUARD_WEIGHT,
+    )
+
+
+def _chances_beyond(totals: Accumulator, tally: Tally, *, inwards: bool) -> tuple[float, float]:
+    """The chances of a sample below the lowest and above the highest.
+
+    Rounding hides where an extreme really was. It is moved as far as that allows, in the direction
+    that favours the generator.
+    """
+    layout = totals.layout
+    extremes = np.array([totals.lowest[0], totals.highest[0]])
+    is_exact = isinstance(layout.grid, StepGrid) or layout.grid.base == 10
+    slack = layout.grid.quantum(extremes) * (0.5 if is_exact else 1.5) + layout.scale * 2.0**-22
+    if isinstance(layout.grid, StepGrid):
+        extremes = layout.grid.values(np.rint(layout.grid.codes(extremes)))
+    low, high = extremes + slack * ((1, -1) if inwards else (-1, 1))
+    lower, upper = float(tally.law.cdf(low)), float(tally.law.sf(high))
+    if layout.claim.limits:
+        floor, ceiling = layout.claim.limits
+        lower, upper = lower * (low >= floor), upper * (high <= ceiling)
+    return lower, upper
+
+
+def _place(value: float, tally: Tally) -> str:
+    if isinstance(tally.law, Normal):
+        return f"{value:.7g} ({(value - tally.law.mean) / tally.law.sigma:+.3g}σ)"
+    return f"{value:.7g}"

@@ -1,0 +1,76 @@
+"""The counted cells beside their probabilities, with the normal fitted to them if need be."""
+
+import math
+
+import numpy as np
+
+from tinygauss.stats.accumulator import Accumulator
+from tinygauss.stats.arrays import Floats, Integers
+from tinygauss.stats.laws import Claim, Distribution, Normal, masses
+
+NEGLIGIBLE = 1e-30  # a cell this unlikely is joined to its neighbour
+
+
+class Tally:
+    """Cells of positive probability. Cell i holds what rounds from boundaries[i : i + 2]."""
+
+    def __init__(self, totals: Accumulator) -> None:
+        layout, claim = totals.layout, totals.layout.claim
+        self.count = int(totals.cell_counts.sum())
+        self.law: Distribution = layout.law
+        if claim.fits and isinstance(layout.law, Normal):
+            self.law = _fit(layout.law, claim, layout.boundaries, totals.cell_counts)
+        self.layout_mass = masses(self.law, layout.boundaries)
+
+        kept = np.flatnonzero(self.layout_mass > NEGLIGIBLE)
+        self.counts: Integers = np.add.reduceat(totals.cell_counts, np.r_[0, kept[1:]])
+        self.mass: Floats = self.layout_mass[kept] / self.layout_mass[kept].sum()
+        self.boundaries: Floats = np.r_[-np.inf, layout.boundaries[kept[1:]], np.inf]
+        self.midpoints = layout.midpoints[kept]
+        self.values = (self.midpoints - layout.centre) / layout.scale
+        # The probabilities on each side of the inner boundaries.
+        self.below = np.cumsum(self.mass)[:-1]
+        self.above = np.cumsum(self.mass[::-1])[::-1][1:]
+        # A row for each fitted parameter. Fitting removes these directions from the residuals.
+        self.fitted_scores = np.empty((0, len(kept)))
+        if claim.fits and isinstance(self.law, Normal):
+            self.fitted_scores = _scores(self.law, claim, self.boundaries, self.mass)
+
+    def fitted_directions(self) -> Floats:
+        """The fitted scores, made orthonormal under the law."""
+        root = np.sqrt(self.mass)
+        return orthonormal(self.fitted_scores * root) / root
+
+
+def orthonormal(rows: Floats) -> Floats:
+    """An orthonormal basis of the rows' span."""
+    sizes, vectors = np.linalg.eigh(rows @ rows.T)
+    real = sizes > 1e-12 * sizes.max(initial=0)
+    basis: Floats = (vectors[:, real] / np.sqrt(sizes[real])).T @ rows
+    return basis
+
+
+def _scores(law: Normal, claim: Claim, boundaries: Floats, mass: Floats) -> Floats:
+    """The derivatives of each cell's log-probability by mean/σ and by log σ."""
+    z = np.clip((boundaries - law.mean) / law.sigma, -40, 40)
+    density = np.exp(-z * z / 2) / math.sqrt(2 * math.pi)
+    slopes = -np.diff(np.array([density, z * density])[[claim.fits_mean, claim.fits_sigma]])
+    scores: Floats = np.divide(slopes, mass, out=np.zeros_like(slopes), where=mass > 1e-200)
+    return scores
+
+
+def _fit(law: Normal, claim: Claim, boundaries: Floats, counts: Integers) -> Normal:
+    """Maximum likelihood on the cells by Fisher scoring, which is right for rounded and
+    saturated samples too, where the plain mean and variance are not."""
+    count = counts.sum()
+    for _ in range(40):
+        mass = masses(law, boundaries)
+        scores = _scores(law, claim, boundaries, mass)
+        information = (scores * mass) @ scores.T
+        move = np.zeros(2)
+        solution = np.linalg.lstsq(information, scores @ counts / count, rcond=1e-10)[0]
+        move[[claim.fits_mean, claim.fits_sigma]] = np.clip(solution, -0.5, 0.5)
+        law = Normal(float(law.mean + law.sigma * move[0]), law.sigma * math.exp(move[1]))
+        if np.abs(move).max() < 0.01 / math.sqrt(count):
+            break
+    return law

@@ -1,0 +1,177 @@
+"""Runs the battery over an array, a stream, or the parts of a stream on every core."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
+from itertools import chain
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from threadpoolctl import ThreadpoolController
+
+from tinygauss.errors import InputError
+from tinygauss.stats.accumulator import Accumulator
+from tinygauss.stats.arrays import Samples
+from tinygauss.stats.battery import conclude
+from tinygauss.stats.blocks import BLOCK, blocks
+from tinygauss.stats.laws import Claim, Distribution
+from tinygauss.stats.layout import Layout
+from tinygauss.stats.result import Verification
+
+Chunks = ArrayLike | Iterable[ArrayLike]
+Progress = Callable[[int], object]
+
+MOST_PARTS = 128
+SMALLEST_PART = 8 * BLOCK
+MOST_WORKERS = 12  # more would only queue for the interpreter lock, and cost memory
+
+
+def verify(
+    samples: Chunks,
+    *,
+    mean: float | None = None,
+    sigma: float | None = None,
+    step: float | None = None,
+    limits: tuple[float, float] | None = None,
+    distribution: Distribution | None = None,
+    alpha: float = 0.001,
+    progress: Progress | None = None,
+) -> Verification:
+    """Test whether `samples` are independent draws from a normal, in one pass.
+
+    samples: an array, a list, or an iterable of chunks of any sizes and numeric types.
+    mean, sigma: of the normal before any rounding. One that is left out is fitted.
+    step: what the samples are rounded to. If left out it is found from them.
+    limits: (low, high) at which the samples are meant to saturate.
+    distribution: a law to test against in place of the normal, such as a frozen SciPy one.
+    alpha: the chance, at most, that a good generator fails.
+    progress: called with the number of samples done since its last call.
+    """
+    claim = Claim(mean, sigma, step, limits, distribution, alpha)
+    with _one_blas_thread():
+        layout, stream = _lay_out(blocks(samples), claim)
+        return _conclude(_accumulate(Accumulator(layout), stream, progress))
+
+
+def assert_normal(
+    samples: Chunks,
+    mean: float | None = 0.0,
+    sigma: float | None = 1.0,
+    *,
+    step: float | None = None,
+    limits: tuple[float, float] | None = None,
+    alpha: float = 0.001,
+) -> Verification:
+    """Raise AssertionError, with the findings, unless `verify` passes the samples."""
+    __tracebackhide__ = True  # pytest then points at the caller
+    result = verify(samples, mean=mean, sigma=sigma, step=step, limits=limits, alpha=alpha)
+    if not result.passed:
+        lines = [result.summary, f"Tested against {result.against}, at alpha {result.alpha:g}."]
+        lines += [f"  {c.name} (p = {c.p_value:.2g}): {c.finding}" for c in result.failures]
+        raise AssertionError("\n".join(lines))
+    return result
+
+
+def part_size(count: int) -> int:
+    """The length of every part of `verify_parallel` but the last. It depends on `count` alone."""
+    return max(SMALLEST_PART, -(-count // (MOST_PARTS * BLOCK)) * BLOCK)
+
+
+def verify_parallel(
+    source: Callable[[int, int], Chunks],
+    count: int,
+    *,
+    mean: float | None = None,
+    sigma: float | None = None,
+    step: float | None = None,
+    limits: tuple[float, float] | None = None,
+    distribution: Distribution | None = None,
+    alpha: float = 0.001,
+    progress: Progress | None = None,
+    workers: int | None = None,
+) -> Verification:
+    """`verify` for `count` samples that can be made in parts, on every core.
+
+    source(index, size) gives the `size` samples of part `index`, and is called from threads.
+    The result is that of the parts one after another, whatever the number of workers.
+    """
+    claim = Claim(mean, sigma, step, limits, distribution, alpha)
+    if not isinstance(count, Integral) or count < 0:
+        raise InputError(f"count must be a whole number of samples, not {count!r}")
+    if workers is not None and not (isinstance(workers, Integral) and workers > 0):
+        raise InputError(f"workers must be a positive whole number, not {workers!r}")
+    size = part_size(count)
+    lock, abandoned = threading.Lock(), threading.Event()
+
+    def report(done: int) -> None:
+        if abandoned.is_set():
+            raise _Abandoned
+        if progress:
+            with lock:
+                progress(done)
+
+    def run_part(index: int) -> Accumulator:
+        wanted = min(size, count - index * size)
+        stream = first_part if index == 0 else blocks(source(index, wanted))
+        totals = _accumulate(Accumulator(layout, index * size), stream, report)
+        if totals.count != wanted:
+            raise InputError(f"part {index} gave {totals.count:,} samples, not {wanted:,}")
+        return totals
+
+    with _one_blas_thread(), ThreadPoolExecutor(workers or _cores()) as pool:
+        layout, first_part = _lay_out(blocks(source(0, min(size, count)) if count else []), claim)
+        totals = Accumulator(layout)
+        try:
+            for part in pool.map(run_part, range(-(-count // size))):
+                totals.merge(part)
+        finally:
+            abandoned.set()  # after an error or Ctrl-C, stop the parts that are under way
+        return _conclude(totals)
+
+
+class _Abandoned(Exception):
+    """Ends a part whose result nobody waits for."""
+
+
+def _cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MOST_WORKERS)
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()
+
+
+def _one_blas_thread() -> AbstractContextManager[object]:
+    """BLAS threads gain nothing on vectors this short, and spin on the workers' cores."""
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    return limit
+
+
+# Samples may be as wild as floats allow. What overflows ends in the outermost cells, and fails.
+def _lay_out(stream: Iterator[Samples], claim: Claim) -> tuple[Layout, Iterator[Samples]]:
+    first = next(stream, np.empty(0))
+    with np.errstate(all="ignore"):
+        return Layout(first, claim), chain([first] if len(first) else [], stream)
+
+
+def _accumulate(
+    totals: Accumulator, stream: Iterator[Samples], progress: Progress | None
+) -> Accumulator:
+    for block in stream:
+        with np.errstate(all="ignore"):
+            totals.add(block)
+        if progress:
+            progress(len(block))
+    return totals
+
+
+def _conclude(totals: Accumulator) -> Verification:
+    with np.errstate(all="ignore"):
+        return conclude(totals)
