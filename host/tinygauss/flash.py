@@ -23,8 +23,11 @@ _HINTS = {
 }
 
 
-def flash(board: str) -> None:
-    """Build, write, verify and start the firmware. The first call downloads PlatformIO's tools."""
+def flash(board: str) -> Path:
+    """Build, write, verify and start the firmware. The first call downloads PlatformIO's tools.
+
+    Returns a copy of the image, in which a fault's address can be looked up.
+    """
     environment = find_board(board).name
     platformio = tools.require("platformio")
     try:
@@ -41,6 +44,8 @@ def flash(board: str) -> None:
                 log=cache_folder() / "flash.log",
                 hints=_HINTS,
             )
+            image = project / ".pio" / "build" / environment / "firmware.elf"
+            return Path(shutil.copy(image, cache_folder() / f"flashed-{environment}.elf"))
     except OSError as error:
         raise ToolError(
             f"cannot flash {board} ({error}): make that folder writable, or set TINYGAUSS_CACHE"

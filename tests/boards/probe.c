@@ -67,6 +67,7 @@ int main(void) {
         }
         case 'P':
             pause(receive_word());
+            board_write(&command, 1);
             break;
         case 'S':
             send(constructed);
