@@ -74,6 +74,13 @@ def test_it_starts_from_the_clocks_that_a_debugger_left(probe_image):
     assert struct.unpack("<II", probe.ask(b"", 8)) == (168e6, EXTERNAL)
 
 
+def test_over_drive_cannot_be_left_at_full_speed(probe_image):
+    chip = Probe(probe_image("nucleo_f446re"), "nucleo_f446re").chip
+    (regulator,) = (block for block in chip.peripherals if block.name == "PWR")
+    with pytest.raises(ModelError, match="over-drive was changed while"):
+        regulator.write(0, 0xC000)
+
+
 def test_the_cycle_counter_outlasts_a_debugger_that_stops_it(probe_image):
     probe = Probe(probe_image())
     probe.machine.system.write(system.DEMCR, 0)

@@ -44,15 +44,11 @@ NOT_DESCRIBED = {
 }
 
 
-def definitions(header):
+def evaluate(header, folder):
     """The value of every constant that the header defines, as the compiler works it out."""
     names = re.findall(r"^#define (\w+) ", header, re.MULTILINE)
     constants = "".join(f"const uint32_t value_{name} = {name};\n" for name in names)
-    return names, f"{header}\n#undef REGISTER\n#define REGISTER(address) (address)\n{constants}"
-
-
-def evaluate(header, folder):
-    names, program = definitions(header)
+    program = f"{header}\n#undef REGISTER\n#define REGISTER(address) (address)\n{constants}"
     (folder / "values.c").write_text(program)
     assembly = tools.run([tools.require(tools.COMPILER), "-S", "-o-", "values.c"], cwd=folder)
     words = dict(re.findall(r"value_(\w+):\s+\.word\s+(-?\d+)", assembly))

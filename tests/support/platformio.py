@@ -4,6 +4,7 @@ A stand-in takes the place of the ststm32 platform. It starts from the same unhe
 (-Os, soft float, libstdc++), and uses the compiler and the `openocd` that are on PATH.
 """
 
+import configparser
 import functools
 import json
 import os
@@ -54,8 +55,17 @@ class OfflinePlatformio:
             packages={"toolchain-gccarmnoneeabi": toolchain},
         )
         _write(platform / "builder" / "main.py", BUILDER)
-        for name in BOARDS:
-            description = {"name": name, "url": "", "vendor": "ST", "build": {"cpu": "cortex-m4"}}
+        ini = configparser.ConfigParser()
+        ini.read(SOURCES.parent / "platformio.ini")
+        for board in BOARDS.values():
+            name = ini[f"env:{board.name}"]["board"]
+            description = {
+                "name": name,
+                "url": "",
+                "vendor": "ST",
+                "build": {"cpu": "cortex-m4", "mcu": board.chip, "f_cpu": f"{board.core_hz}L"},
+                "upload": {"maximum_ram_size": board.ram_bytes, "maximum_size": board.flash_bytes},
+            }
             _write(platform / "boards" / f"{name}.json", json.dumps(description))
 
     def execute(self, command, *, cwd=None, env=None):

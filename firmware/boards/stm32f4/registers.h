@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #define REGISTER(address) (*(volatile uint32_t *)(address))
-#define BITS(lowest, width) (((1u << (width)) - 1u) << (lowest))
+#define BITS(lowest, width) (((1u << (uint32_t)(width)) - 1u) << (uint32_t)(lowest))
 
 // A value moved into place in the field with this mask.
 #define FIELD(mask, value) ((uint32_t)(value) * ((mask) & (0u - (mask))))

@@ -75,9 +75,9 @@ void reset_handler(void) {
 
     memcpy(data_start, data_image, bytes_between(data_start, data_end));
     memset(bss_start, 0, bytes_between(bss_start, bss_end));
-    size_t constructors = bytes_between(constructors_start, constructors_end) / sizeof(handler);
-    for (size_t i = 0; i < constructors; i++) {
-        constructors_start[i]();
+    for (const handler *constructor = constructors_start; constructor != constructors_end;
+         constructor++) {
+        (*constructor)();
     }
     main();
     restart();

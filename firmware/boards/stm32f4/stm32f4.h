@@ -15,7 +15,7 @@
 
 // A poll takes 7 cycles or more, so this is over 100 ms at 16 MHz, which is what ST allows a
 // crystal, and 10 ms at 180 MHz, several bytes at the lowest baud rate.
-#define POLL_LIMIT (1u << 18)
+#define POLL_LIMIT (1u << 18u)
 
 // Whether the masked bits took this value in time. The firmware waits in no other way.
 static inline bool wait_for(const volatile uint32_t *reg, uint32_t mask, uint32_t value) {

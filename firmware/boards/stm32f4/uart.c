@@ -3,7 +3,7 @@
 
 #define LOWEST_BAUD 9600u
 #define LOWEST_DIVIDER 16u
-#define INTERRUPT_MASK (1u << (USART2_IRQ - 32))
+#define INTERRUPT_MASK (1u << (USART2_IRQ - 32u))
 #define INPUT_BYTES 2048u // a power of two, so that the counts below may wrap
 
 enum { PIN_ALTERNATE = 2, PIN_FAST = 2, PIN_PULL_UP = 1, PIN_FUNCTION_USART2 = 7 };

@@ -63,8 +63,6 @@ class Pwr(Block):
             raise ModelError("the voltage scale was changed while the PLL was on")
         if changes & (ODEN | ODSWEN) and self._rcc.source == PLL:
             raise ModelError("over-drive was changed while the system clock came from the PLL")
-        if changes & value & ODEN and not self._rcc.pll_on:
-            raise ModelError("over-drive was enabled before the PLL")
         if changes & value & ODSWEN and not self._over_drive_ready:
             raise ModelError("over-drive was switched in before PWR_CSR.ODRDY")
         if changes & ~value & (ODEN | ODSWEN):
