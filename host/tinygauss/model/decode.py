@@ -86,7 +86,7 @@ def _describe(found: CsInsn) -> Instruction:
     written = 1
     if name in rules.LONG_MULTIPLIES.split():
         written = 2
-    elif name in rules.COMPARISONS.split() or kind in {Kind.BRANCH, Kind.LATE_BRANCH}:
+    elif name in rules.NO_RESULT.split() or kind in {Kind.BRANCH, Kind.LATE_BRANCH}:
         written = 0
     elif name == "vmov" and len(registers) > 2:
         kind, written = Kind.FLOAT_MOVE_PAIR, 2

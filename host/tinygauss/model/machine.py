@@ -52,7 +52,7 @@ class Machine(Processor):
         self.pc = self.symbol(name)
         meter = self.meter
         meter.jump()
-        meter.recorder = Recorder(self.cpu, self.image, {self.pc})
+        meter.recorder = Recorder(self.cpu, self.image, lambda _first_passage: True)
         meter.alarm = meter.cycles + max_cycles
         cycles, instructions = meter.cycles, meter.instructions
 

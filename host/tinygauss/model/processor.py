@@ -93,6 +93,8 @@ class Processor:
         try:
             if not self._error:
                 self.cpu.emu_start(self.pc | 1, 0xFFFF_FFFF)
+        except ModelError as error:
+            self._error = error
         except UcError as error:
             if error.errno in _FETCH_ERRORS:
                 self._halt = Halt.BAD_FETCH

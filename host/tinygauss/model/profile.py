@@ -1,7 +1,7 @@
 """Where the cycles of a call go."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from unicorn import Uc
@@ -48,12 +48,12 @@ class Profile:
 
 
 class Recorder:
-    """Tallies what runs from each entry to one of `roots` until that call returns."""
+    """Tallies what runs from each passage that `is_call` picks until that call returns."""
 
-    def __init__(self, cpu: Uc, image: Image, roots: Container[int]) -> None:
+    def __init__(self, cpu: Uc, image: Image, is_call: Callable[[Passage], bool]) -> None:
         self._cpu = cpu
         self._image = image
-        self._roots = roots
+        self._is_call = is_call
         self._return_address: int | None = None
         self._entry_sp = 0
         self._stack_bytes = 0
@@ -74,7 +74,7 @@ class Recorder:
             if block.start == self._return_address:
                 self._return_address = None
                 return
-        elif block.start in self._roots:
+        elif self._is_call(passage):
             self._return_address = self._cpu.reg_read(UC_ARM_REG_LR) & ~1
             self._entry_sp = self._cpu.reg_read(UC_ARM_REG_SP)
             self._entries[block.start] += 1

@@ -55,7 +55,7 @@ EXCEPTION = 12  # entry, and again return
 ONE_LESS_AFTER_LOAD = {Kind.LOAD, Kind.STORE, Kind.SLOW_STORE}
 LATE_RESULT = {Kind.FLOAT, Kind.FLOAT_ACCUMULATE, Kind.FLOAT_DIVIDE}
 
-COMPARISONS = "cmn cmp teq tst"
+NO_RESULT = "cmn cmp pld teq tst"
 LONG_MULTIPLIES = """smlal smlalbb smlalbt smlald smlaldx smlaltb smlaltt smlsld smlsldx smull
     umaal umlal umull"""
 _PARALLEL = " ".join(
@@ -64,7 +64,7 @@ _PARALLEL = " ".join(
     for operation in ("add16", "add8", "asx", "sax", "sub16", "sub8")
 )
 _MNEMONICS = {
-    Kind.ALU: f"""{COMPARISONS} {LONG_MULTIPLIES} {_PARALLEL}
+    Kind.ALU: f"""{NO_RESULT} {LONG_MULTIPLIES} {_PARALLEL}
         adc add addw adr and asr bfc bfi bic clz eor lsl lsr mla mls mov movs movt movw mul
         mvn neg nop orn orr pkhbt pkhtb qadd qdadd qdsub qsub rbit rev rev16 revsh ror rrx rsb sbc
         sbfx sel smlabb smlabt smlad smladx smlatb smlatt smlawb smlawt smlsd smlsdx smmla smmlar

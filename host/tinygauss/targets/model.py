@@ -1,0 +1,89 @@
+"""The firmware on the cycle model, which answers the firmware's own reads of the cycle counter."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from tinygauss import firmware
+from tinygauss.boards import DEFAULT_BOARD
+from tinygauss.job import Job
+from tinygauss.model.blocks import Passage
+from tinygauss.model.chip import Chip
+from tinygauss.model.microcontroller import Microcontroller
+from tinygauss.model.port import ModelPort
+from tinygauss.model.profile import Profile, Recorder
+from tinygauss.model.stm32f4 import Stm32f4
+from tinygauss.targets.base import Cycles, Progress
+from tinygauss.targets.device import DeviceTarget
+
+
+class ModelTarget(DeviceTarget):
+    """Runs `image`, by default the firmware built for `board`, on a model of that board's chip.
+
+    With `wait_states=False` the same image is timed as if flash never stalled.
+    """
+
+    def __init__(
+        self,
+        board: str = DEFAULT_BOARD,
+        image: Path | None = None,
+        wait_states: bool = True,
+        *,
+        chip: Chip | None = None,
+    ) -> None:
+        self.chip = chip or Stm32f4(board)
+        self.machine = Microcontroller(image or firmware.build(board), self.chip, wait_states)
+        self._port = ModelPort(self.machine)
+        super().__init__(self._port, "model", timing="modelled", clock=lambda: self.machine.seconds)
+
+    def stream(self, job: Job, count: int) -> Iterator[NDArray[Any]]:
+        chunks = super().stream(job, count)
+        while True:
+            with self._uncounted():  # the caller may take a timing between two chunks
+                chunk = next(chunks, None)
+            if chunk is None:
+                return
+            yield chunk
+
+    def checksum(self, job: Job, count: int, progress: Progress | None = None) -> int:
+        with self._uncounted():
+            return super().checksum(job, count, progress)
+
+    def time(self, job: Job, count: int, calls: int) -> Cycles:
+        """Count the cycles of `calls` calls of `count` samples each, starting with empty caches."""
+        self.machine.repeatable = True
+        try:
+            return super().time(job, count, calls)
+        finally:
+            self.machine.repeatable = False
+
+    def profile(self, job: Job, count: int, calls: int) -> Profile:
+        """Time as `time` does, and tell where the method spent its cycles and how much stack."""
+        machine = self.machine
+        timer = machine.symbol("timing_call")
+
+        def is_timed_call(passage: Passage) -> bool:
+            # The firmware's timing_call makes one call through a pointer: the method's.
+            return any(
+                last.text.startswith("blx ") and machine.image.function_at(last.address)[0] == timer
+                for last in passage.instructions[-1:]
+            )
+
+        recorder = Recorder(machine.cpu, machine.image, is_timed_call)
+        machine.meter.recorder = recorder
+        try:
+            self.time(job, count, calls)
+        finally:
+            machine.meter.recorder = None
+        return recorder.profile()
+
+    @contextmanager
+    def _uncounted(self) -> Iterator[None]:
+        self._port.counting = False
+        try:
+            yield
+        finally:
+            self._port.counting = True
