@@ -189,7 +189,7 @@ void app_init(void) {
     line.baud = BOARD_START_BAUD;
     line.on_trial = false;
     work_init(board.core_hz);
-    frame_announce(REPLY_BOOTED, NULL, 0);
+    frame_send(REPLY_BOOTED, 0, NULL, 0);
 }
 
 void app_poll(void) {
@@ -217,6 +217,6 @@ void app_poll(void) {
 void app_fault(uint32_t address, uint32_t status) {
     const uint32_t report[2] = {address, status};
     for (int i = 0; i < FAULT_REPORTS; i++) {
-        frame_announce(REPLY_FAULT, report, sizeof report);
+        frame_send(REPLY_FAULT, 0, report, sizeof report);
     }
 }

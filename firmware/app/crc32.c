@@ -13,7 +13,7 @@ void crc32_init(void) {
         uint32_t remainder = byte;
         for (int slice = 0; slice < 4; slice++) {
             for (int bit = 0; bit < 8; bit++) {
-                remainder = (remainder >> 1) ^ ((remainder & 1u) ? POLYNOMIAL : 0u);
+                remainder = (remainder >> 1u) ^ ((remainder & 1u) ? POLYNOMIAL : 0u);
             }
             slices[slice][byte] = remainder;
         }
@@ -27,11 +27,11 @@ uint32_t crc32_update(uint32_t crc, const void *data, size_t size) {
         uint32_t word;
         memcpy(&word, bytes, 4);
         crc ^= word;
-        crc = slices[3][crc & 0xFFu] ^ slices[2][(crc >> 8) & 0xFFu] ^
-              slices[1][(crc >> 16) & 0xFFu] ^ slices[0][crc >> 24];
+        crc = slices[3][crc & 0xFFu] ^ slices[2][(crc >> 8u) & 0xFFu] ^
+              slices[1][(crc >> 16u) & 0xFFu] ^ slices[0][crc >> 24u];
     }
     for (; size > 0; size--, bytes++) {
-        crc = slices[0][(crc ^ *bytes) & 0xFFu] ^ (crc >> 8);
+        crc = slices[0][(crc ^ *bytes) & 0xFFu] ^ (crc >> 8u);
     }
     return ~crc;
 }

@@ -83,7 +83,10 @@ static void send_delimiter(void) {
 
 void frame_begin(message_kind kind, uint16_t sequence) {
     const uint8_t header[HEADER_BYTES] = {(uint8_t)kind, (uint8_t)sequence,
-                                          (uint8_t)(sequence >> 8)};
+                                          (uint8_t)(sequence >> 8u)};
+    if (kind != REPLY_SAMPLES) {
+        send_delimiter(); // ends any noise; between blocks of samples the last one's zero serves
+    }
     outgoing.size = 1;
     outgoing.crc = 0;
     frame_append(header, sizeof header);
@@ -116,11 +119,7 @@ void frame_send(message_kind kind, uint16_t sequence, const void *body, size_t s
 }
 
 void frame_refuse(uint16_t sequence, refusal reason, int32_t detail) {
-    const int32_t body[2] = {(int32_t)reason, detail};
+    uint8_t body[8] = {(uint8_t)reason};
+    memcpy(body + 4, &detail, sizeof detail);
     frame_send(REPLY_REFUSED, sequence, body, sizeof body);
-}
-
-void frame_announce(message_kind kind, const void *body, size_t size) {
-    send_delimiter();
-    frame_send(kind, 0, body, size);
 }

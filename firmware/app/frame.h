@@ -28,7 +28,4 @@ void frame_send(message_kind, uint16_t sequence, const void *body, size_t size);
 // Sends REPLY_REFUSED. `detail` is the library's status, where there is one.
 void frame_refuse(uint16_t sequence, refusal, int32_t detail);
 
-// Sends a frame that answers no request, after ending whatever the line held before.
-void frame_announce(message_kind, const void *body, size_t size);
-
 #endif

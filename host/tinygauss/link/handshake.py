@@ -3,6 +3,7 @@
 import itertools
 import string
 from collections.abc import Sequence
+from contextlib import suppress
 
 from tinygauss.errors import LinkError
 from tinygauss.link import messages
@@ -17,10 +18,10 @@ _CLOCK_SECONDS = 1.0
 _TEXT = string.printable.encode() + b"\x1b"
 
 
-def find_firmware(line: Line, rates: Sequence[int]) -> Firmware:
+def find_firmware(line: Line, rates: Sequence[int], patience: float | None = None) -> Firmware:
     """Identify the firmware, which a host that died may have left at any of `rates`."""
     request = line.number(Request.IDENTIFY)
-    give_up = line.waited + line.patience
+    give_up = line.waited + (patience or line.patience)
     noise = b""
     for baud in itertools.cycle((START_BAUD, START_BAUD, *rates)):
         if line.waited >= give_up:
@@ -107,8 +108,25 @@ def speed_up(line: Line, rates: Sequence[int]) -> None:
 def slow_down(line: Line) -> None:
     """Return to the starting rate, where the next host looks first."""
     if line.port.baudrate != START_BAUD:
-        line.ask(Request.BAUD, messages.WORD.pack(START_BAUD), patience=2 * RETRY_SECONDS)
+        with suppress(NoAnswerError):  # the request may have got through without its reply
+            line.ask(Request.BAUD, messages.WORD.pack(START_BAUD), patience=2 * RETRY_SECONDS)
         line.set_baud(START_BAUD)
+
+
+def fall_back(line: Line) -> Firmware | None:
+    """After silence at a fast rate, look for the firmware at the starting rate.
+
+    That finds it if the wire could not keep up the fast rate, and also if the board was reset.
+    """
+    fast = line.port.baudrate
+    if fast == START_BAUD:
+        return None
+    slow_down(line)
+    try:
+        return find_firmware(line, (), line.patience / 3)
+    except NoAnswerError:
+        line.set_baud(fast)
+        return None
 
 
 def _read_clock(line: Line) -> tuple[float, int, float]:

@@ -3,8 +3,10 @@
 import errno
 import os
 import socket
+import sys
 import time
 from typing import cast
+from urllib.parse import urlsplit
 
 import serial
 from serial.tools import list_ports
@@ -17,6 +19,7 @@ from tinygauss.link.messages import START_BAUD
 _ST_VENDOR = 0x0483
 _ST_LINKS_WITH_A_PORT = {0x374A, 0x374B, 0x374E, 0x374F, 0x3752, 0x3753, 0x3754, 0x3757}
 _WRITE_SECONDS = 3.0
+_RECEIVE_BUFFER_BYTES = 65536
 _GATHER_SECONDS = 0.002
 
 
@@ -26,6 +29,8 @@ class SocketPort(protocol_socket.Serial):
     _socket: socket.socket
 
     def open(self) -> None:
+        if urlsplit(self.portstr or "").port is None:
+            raise ValueError("it has no port number")
         super().open()
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
@@ -33,6 +38,8 @@ class SocketPort(protocol_socket.Serial):
         """Sleep, then take what has gathered: waking for every byte slows both ends."""
         deadline = time.monotonic() + (self.timeout or 0)
         while True:
+            if sys.platform == "linux":  # else a reply's tail waits 40 ms for a delayed ACK
+                self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
             time.sleep(_GATHER_SECONDS)
             try:
                 data = self._socket.recv(size)
@@ -88,8 +95,11 @@ def open_port(name: str) -> Port:
     """Open a port or pyserial URL at the starting rate, for this process alone."""
     opener = SocketPort if name.lower().startswith("socket://") else serial.serial_for_url
     try:
-        return cast(Port, opener(name, START_BAUD, write_timeout=_WRITE_SECONDS, exclusive=True))
+        port = opener(name, START_BAUD, write_timeout=_WRITE_SECONDS, exclusive=True)
     except OSError as error:
         raise _cannot_open(name, error) from error
     except ValueError as error:
         raise InputError(f"cannot use {name!r} ({error}); try socket://HOST:PORT") from error
+    if hasattr(port, "set_buffer_size"):  # Windows, whose default holds less than is on order
+        port.set_buffer_size(rx_size=_RECEIVE_BUFFER_BYTES)
+    return cast(Port, port)

@@ -16,6 +16,7 @@ from tinygauss.link import handshake, messages, ports
 from tinygauss.link.download import Download
 from tinygauss.link.line import Line, NoAnswerError, Port, RefusedError, ResetError
 from tinygauss.link.messages import BLOCK_BYTES, CALL_SAMPLES, Refusal, Request
+from tinygauss.methods import check_status
 from tinygauss.targets.base import Cycles, Identity, Progress, Target
 
 _CHUNK_BYTES = 16 * BLOCK_BYTES
@@ -24,6 +25,16 @@ _CHUNK_BYTES = 16 * BLOCK_BYTES
 def _check_amount(what: str, amount: int) -> None:
     if not 0 <= amount < 2**64:
         raise InputError(f"the number of {what} must be from 0 to 2^64 − 1, not {amount}")
+
+
+@contextmanager
+def _library_errors() -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as refused:
+        if refused.reason == Refusal.STATUS:
+            check_status(refused.status)
+        raise
 
 
 class DeviceTarget(Target):
@@ -76,14 +87,14 @@ class DeviceTarget(Target):
         _check_amount("samples", count)
         chunk = bytearray()
         try:
-            with self._explaining(job):
+            with _library_errors():
                 key = self._start(job)
                 download = Download(self._line, key, count, np.dtype(job.dtype).itemsize)
                 while not download.finished:
                     if self._key != key:  # the caller ran another job between two chunks
                         self._start(job, key)
                         download.ask_again()
-                    chunk += download.next_block()
+                    chunk += self._persist(download.next_block)
                     if len(chunk) == _CHUNK_BYTES or download.finished:
                         full, chunk = chunk, bytearray()
                         yield np.frombuffer(full, job.dtype)
@@ -102,9 +113,9 @@ class DeviceTarget(Target):
                 progress(done - reported)
                 reported = done
 
-        with self._explaining(job):
+        with _library_errors():
             request = messages.WORK.pack(self._start(job), 0, count)
-            reply = self._line.ask(Request.CHECKSUM, request, progress=report)
+            reply = self._ask(Request.CHECKSUM, request, report)
         report(count)
         return int(messages.unpack(messages.WORD, reply)[0])
 
@@ -118,12 +129,12 @@ class DeviceTarget(Target):
                 f"the cycle counter does not run on {self.identity.target}; "
                 "take timings from a board or from --target model"
             )
-        with self._explaining(job):
+        with _library_errors():
             key = self._start(job)
             if self.identity.timing == "measured" and not self._clock_checked:
                 handshake.check_clock(self._line, self.identity.clock_hz)
                 self._clock_checked = True
-            reply = self._line.ask(Request.TIME, messages.WORK.pack(key, count, calls))
+            reply = self._ask(Request.TIME, messages.WORK.pack(key, count, calls))
         return Cycles(*messages.unpack(messages.CYCLES, reply))
 
     def close(self) -> None:
@@ -157,46 +168,33 @@ class DeviceTarget(Target):
             job.settings(), key, len(table), zlib.crc32(table), job.method.encode()
         )
         try:
-            reply = self._line.ask(Request.START, request)
+            reply = self._ask(Request.START, request)
         except RefusedError as refused:
             if refused.reason != Refusal.TABLE:
                 raise
             for offset in range(0, len(table), BLOCK_BYTES):
                 piece = table[offset : offset + BLOCK_BYTES]
-                self._line.ask(Request.TABLE, messages.WORD.pack(offset) + piece)
-            reply = self._line.ask(Request.START, request)
+                self._ask(Request.TABLE, messages.WORD.pack(offset) + piece)
+            reply = self._ask(Request.START, request)
         if reply != messages.FORMAT.pack(messages.FORMATS.index(np.dtype(job.dtype).str)):
             raise LinkError(f"{job.method} has another format on {name}; {messages.REFLASH}")
         self._key = key
         return key
 
-    @contextmanager
-    def _explaining(self, job: Job) -> Iterator[None]:
-        """Turn the library's errors into the user's, and tell a reset from silence."""
-        try:
-            yield
-        except RefusedError as refused:
-            if refused.reason != Refusal.STATUS:
-                raise
-            raise InputError(
-                f"the library refused to run {job.method} (tg_status {refused.status}); "
-                "check mean, σ, limits and table"
-            ) from None
-        except NoAnswerError:
-            if self._was_reset():
-                raise ResetError(self.identity.target) from None
-            raise
+    def _ask(self, kind: Request, body: bytes, progress: Progress | None = None) -> bytes:
+        return self._persist(lambda: self._line.ask(kind, body, progress=progress))
 
-    def _was_reset(self) -> bool:
-        """A board that was reset is back at the starting rate, where it was not being heard."""
-        agreed = self.baud
-        if agreed == messages.START_BAUD:
-            return False
-        with suppress(NoAnswerError):
-            if handshake.find_firmware(self._line, ()).job_key == 0:
-                return True
-        self._line.set_baud(agreed)
-        return False
+    def _persist(self, step: Callable[[], bytes]) -> bytes:
+        """Run one step of a job; if a fast line falls silent, once more on a slow one."""
+        try:
+            return step()
+        except NoAnswerError:
+            firmware = handshake.fall_back(self._line)
+            if firmware is None:
+                raise
+        if self._key not in (0, firmware.job_key):
+            raise ResetError(self.identity.target)
+        return step()
 
 
 def open_board(name: str) -> DeviceTarget:

@@ -16,12 +16,23 @@ from tinygauss.targets.device import DeviceTarget
 _PATIENCE_SECONDS = 10.0  # QEMU shares the processor with whatever else runs
 
 
+def _check_image(image: Path) -> None:
+    """QEMU would run any other file as raw machine code."""
+    remedy = "make one with `tinygauss build`"
+    try:
+        with image.open("rb") as file:
+            magic = file.read(4)
+    except OSError as error:
+        raise InputError(f"there is no image {image} ({error.strerror}); {remedy}") from None
+    if magic != b"\x7fELF":
+        raise InputError(f"{image} is not an ELF file; {remedy}")
+
+
 class Qemu:
     """A QEMU process whose UART is at `url`. It boots when that is opened."""
 
     def __init__(self, image: Path, options: Sequence[str] = ()) -> None:
-        if not image.is_file():
-            raise InputError(f"there is no image {image}; make one with `tinygauss build`")
+        _check_image(image)
         command = [
             *(sys.executable, "-I", "-S", keeper.__file__),
             str(tools.require("qemu-system-arm")),

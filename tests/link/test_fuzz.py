@@ -1,0 +1,51 @@
+"""Short seeded fuzzing of both ends."""
+
+import random
+import re
+import subprocess
+
+import numpy as np
+
+from support.link_mock import TESTS, MockPort, compile_app
+from tinygauss.errors import TinygaussError
+from tinygauss.job import Job
+from tinygauss.link.frames import Decoder, Frame, encode
+from tinygauss.targets.device import DeviceTarget
+
+SANITIZERS = ("-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
+
+
+def test_the_firmware_survives_any_bytes_and_any_frames(tmp_path):
+    fuzzer = compile_app(tmp_path / "fuzz", *SANITIZERS, "-g", TESTS / "fuzz_app.c")
+    options = ["-seed=1", "-runs=10000", "-max_len=1500", "-len_control=0", "-timeout=60"]
+    options += ["-detect_leaks=0", "-print_coverage=1"]
+    run = subprocess.run([fuzzer, *options], cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr[-4000:]
+    reached = set(re.findall(r"^COVERED_FUNC: .* edges: \S+ (\w+)", run.stderr, re.MULTILINE))
+    assert {"cursor_fill", "cursor_approach", "timing_call", "work_checksum"} <= reached
+
+
+def test_the_host_meets_intact_but_senseless_replies_with_its_own_errors(mock_library):
+    def distort(data):
+        frames = Decoder().feed(data)
+        if frames and chance.random() < 0.1:
+            kind, sequence, body = frames[0]
+            kind = chance.choice([kind, chance.randrange(0x80, 0x87)])
+            noise = chance.randbytes(chance.choice([0, 1, 4, 8, 16]))
+            frames[0] = Frame(kind, sequence, body[: chance.choice([0, 4, 8, 600])] + noise)
+        return b"".join(map(encode, frames))
+
+    chance = random.Random(1)
+    outcomes = set()
+    for _ in range(300):
+        port = MockPort(mock_library)
+        port.to_host = distort
+        try:
+            with DeviceTarget(port, "mock", timing="modelled") as target:
+                assert len(np.concatenate(list(target.stream(Job(), 700)))) == 700
+                target.checksum(Job(), 10)
+                target.time(Job(method="costly"), 1, 1)
+            outcomes.add("finished")
+        except TinygaussError as error:
+            outcomes.update(re.findall("malformed|reset|faulted|refused", str(error)))
+    assert outcomes == {"finished", "malformed", "reset", "faulted", "refused"}
