@@ -2,6 +2,7 @@
 
 from tinygauss.files.capture import Capture, write_samples
 from tinygauss.files.output import check_writable, write_file
+from tinygauss.files.port import listen
 from tinygauss.files.profile import ProfileRows, read_profile
 from tinygauss.files.read import read_samples
 from tinygauss.files.samples import Line, PassedOver, Samples
@@ -13,6 +14,7 @@ __all__ = [
     "ProfileRows",
     "Samples",
     "check_writable",
+    "listen",
     "read_profile",
     "read_samples",
     "write_file",

@@ -13,11 +13,12 @@ from tinygauss.files.samples import Line, PassedOver, excerpt
 from tinygauss.files.source import display_name, open_input
 from tinygauss.files.text.cells import COMMENT, Form
 from tinygauss.files.text.columns import Column
-from tinygauss.files.text.dialect import Decimal
+from tinygauss.files.text.dialect import Decimal, refuse_thousands
 from tinygauss.files.text.layout import LONGEST_ROW, Layout
 from tinygauss.files.text.table import ENCODING, Table, text_blocks
 
 MOST_PROFILE_ROWS = 5_000_000
+_LOST_NUMBER = re.compile(r"(?i)|n/?a|null|#.*|-+|.*\d[.,]\d+")
 _POSITION = re.compile(r"(?i)^[xyzr](?![a-z])|pos|radi(?!a[nt])|dist|angle|wavel|offset")
 _INTENSITY = re.compile(r"(?i)intens|radian[ct]|power|count|weight|densit|signal|amplit")
 
@@ -85,10 +86,16 @@ def read_profile(
 
 
 def _is_broken_row(line: Line, layout: Layout) -> bool:
-    """Tells a damaged first or last row, which still opens with its number, from a footer."""
+    """Tells a damaged first or last row, which still has one of its numbers, from a footer."""
     if len(line.text) > LONGEST_ROW or re.match(COMMENT, line.text):
         return False
     cells, index = layout.dialect.fields(line.text), min(layout.chosen)
+    if (
+        len(cells) == len(layout.example.forms)
+        and _LOST_NUMBER.fullmatch(cells[index])
+        and re.fullmatch(layout.dialect.number, cells[max(layout.chosen)])
+    ):
+        return True
     if len(cells) < 2 and line.number < layout.example.lines[0].number:
         return False  # a header that gives the number of rows
     if layout.dialect.separator is None and len(cells) > len(layout.example.forms):
@@ -98,6 +105,7 @@ def _is_broken_row(line: Line, layout: Layout) -> bool:
 
 
 def _unreadable(name: str, line: Line, layout: Layout) -> InputError:
+    refuse_thousands(name, Line(line.number, line.text[:LONGEST_ROW]), layout.dialect)
     return InputError(
         f"{name}, line {line.number}: {excerpt(line.text)!r} is not a row like "
         f"{excerpt(layout.example.lines[0].text)!r}. Correct or remove it."

@@ -94,7 +94,7 @@ def choose_named(
 def choose_unnamed(name: str, rows: Rows, wanted: int) -> list[int]:
     """The only columns that make sense, or an error that lists the choice."""
     indices = rows.numeric
-    if wanted == 1 and len(indices) > 1:
+    if wanted == 1 and len(rows.forms) > 1:
         indices = [index for index in indices if not rows.rises(index)]
     if len(indices) != wanted:
         option = "--column" if wanted == 1 else "--columns POSITION,INTENSITY"

@@ -11,6 +11,7 @@ from tinygauss.files.text.cells import LETTER, TIMESTAMP, Dialect
 Decimal = Literal["point", "comma"]
 
 _COMMA_NUMBER = re.compile(r"(?<![\d.,])([-+]?\d+),(\d+)(?![\d.,])")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}((,\d{3})+\.|(\.\d{3})+,|([ ']\d{3})+[.,])\d")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -39,6 +40,15 @@ def find_dialect(
     else:
         comma = _uses_decimal_commas(name, data)
     return Dialect(separator, "," if comma else ".")
+
+
+def refuse_thousands(name: str, line: Line, dialect: Dialect) -> None:
+    """Explain an unreadable row, if thousands separators are the cause."""
+    if any(_THOUSANDS.search(field) for field in dialect.fields(line.text)):
+        raise InputError(
+            f"{name}, line {line.number}: {excerpt(line.text)!r} has a thousands separator. "
+            "Save the file without them."
+        )
 
 
 def _likely_data(lines: list[Line]) -> list[Line]:

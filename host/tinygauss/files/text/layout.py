@@ -14,6 +14,8 @@ from tinygauss.files.text.dialect import Decimal, find_dialect
 LONGEST_ROW = 65_536  # characters
 _STUDIED_LINES = 250  # this many from the top, and as many again spread over the rest
 _STUDIED_CHARACTERS = 200_000
+_LIKE_A_NUMBER = r'[-+(]?\d[^;\t"\n]{0,40}'
+_ACCOUNTANTS_NEGATIVE = re.compile(r"\(\d+[.,]\d+\)|\d[\d.,]*-")
 
 
 @dataclass(frozen=True)
@@ -27,18 +29,23 @@ class Layout:
         """Does a row hold nothing but numbers?"""
         return all(form == Form() for form in self.example.forms)
 
-    def row(self, number: str | None = None) -> str:
-        """A pattern for a row, with a group for each chosen cell, from left to right."""
+    def row(self, *, loose: bool = False) -> str:
+        """A pattern for a row, with a group for each chosen cell, from left to right.
+
+        If `loose`, anything that starts like a number will do for a chosen cell.
+        """
+        number = _LIKE_A_NUMBER if loose else self.dialect.number
         separator, forms = self.dialect.separator, self.example.forms
         pad = " *+" if separator else r"[ \t]*+"
         cells = []
         for index, form in enumerate(forms):
-            value = f"({number or self.dialect.number})" if index in self.chosen else None
+            value = f"({number})" if index in self.chosen else None
             if form and separator is None:
                 # The lookahead keeps a garbled "0.120.53" from passing as two numbers.
                 value = rf"{value or self.dialect.number}(?![\d.])"
             if form and value:
-                parts = (pattern_for(form.before), value, pattern_for(form.after))
+                after = "" if loose and index in self.chosen else form.after
+                parts = (pattern_for(form.before), value, pattern_for(after))
                 cell = pad.join(filter(None, parts))
                 cells.append(f'{pad}"?+{pad}{cell}{pad}"?+{pad}' if separator else pad + cell)
             else:
@@ -76,6 +83,7 @@ def find_layout(
     candidates = [line for line in lines if not re.match(COMMENT, line.text)]
     several = wanted > 1 or (columns is not None and str(columns[0]) == "2")
     dialect = find_dialect(name, candidates, decimal, several_columns=several)
+    _refuse_accountants_negatives(name, candidates, dialect)
     groups = _group(candidates, lines, dialect, wanted)
     if dialect.separator and sum(len(rows.lines) for rows in groups) < len(candidates) / 2:
         # Such as "x 1.5, y 2.5": the separator is only punctuation.
@@ -126,6 +134,23 @@ def _group(candidates: list[Line], lines: list[Line], dialect: Dialect, wanted: 
 
 def _wordless(rows: Rows) -> bool:
     return all(form and not re.search(LETTER, form.before + form.after) for form in rows.forms)
+
+
+def _refuse_accountants_negatives(name: str, lines: list[Line], dialect: Dialect) -> None:
+    """They would pass for positive numbers with some text round them."""
+    found = [
+        (line, field)
+        for line in lines
+        if dialect.separator or not re.search(LETTER, line.text)
+        for field in dialect.fields(line.text)
+        if _ACCOUNTANTS_NEGATIVE.fullmatch(field)
+    ]
+    if len(found) > 1 + len(lines) / 20:
+        line, field = found[0]
+        raise InputError(
+            f"{name}, line {line.number}: {field!r} may be a negative number. "
+            "Save the file with minus signs in front."
+        )
 
 
 def _refuse_rivals(name: str, layout: Layout, groups: list[Rows]) -> None:

@@ -8,7 +8,7 @@ from tinygauss.errors import InputError
 from tinygauss.files.samples import Chunks, Line, Samples, excerpt
 from tinygauss.files.text.cells import COMMENT, LETTER, TIMESTAMP
 from tinygauss.files.text.columns import Column
-from tinygauss.files.text.dialect import Decimal
+from tinygauss.files.text.dialect import Decimal, refuse_thousands
 from tinygauss.files.text.layout import LONGEST_ROW, Layout
 from tinygauss.files.text.table import Table
 
@@ -16,7 +16,6 @@ from tinygauss.files.text.table import Table
 # leaving those out would change the distribution.
 _GARBLED_SHARE = 0.02
 _GARBLED_ALLOWANCE = 3
-_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}((,\d{3})+\.|(\.\d{3})+,|([ ']\d{3})+[.,])\d")
 _FEWEST_TO_TELL_A_CUT = 10
 
 
@@ -49,16 +48,16 @@ class _Garbled:
     def __init__(self, name: str, layout: Layout) -> None:
         self._name = name
         self._example = excerpt(layout.example.lines[-1].text)
-        self._nearly_a_row = re.compile(layout.row(r'[-+(]?\d[^;\t"\n]{0,40}'))
-        self._separator = layout.dialect.separator
+        self._nearly_a_row = re.compile(layout.row(loose=True))
+        self._dialect = layout.dialect
         self._first: Line | None = None
         self._count = self._rows = 0
 
     def check(self, others: list[Line], rows: int) -> None:
         self._rows += rows
         for line in filter(self._meant_as_row, others):
-            if self._separator != "," or '"' in line.text:
-                self._refuse_thousands(line)
+            if self._nearly_a_row.fullmatch(line.text):
+                refuse_thousands(self._name, line, self._dialect)
             self._first = self._first or line
             self._count += 1
         if self._first and self._count > _GARBLED_ALLOWANCE + _GARBLED_SHARE * self._rows:
@@ -75,13 +74,6 @@ class _Garbled:
             return True
         text = re.sub(TIMESTAMP, "", line.text)
         return bool(re.search(r"\d", text)) and not re.search(rf"(?![eE][-+\d]){LETTER}", text)
-
-    def _refuse_thousands(self, line: Line) -> None:
-        if _THOUSANDS.search(line.text) and self._nearly_a_row.fullmatch(line.text):
-            raise InputError(
-                f"{self._name}, line {line.number}: {excerpt(line.text)!r} has a thousands "
-                "separator. Save the file without them."
-            )
 
 
 def _is_cut(line: Line, layout: Layout) -> bool:

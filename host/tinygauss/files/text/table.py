@@ -32,6 +32,11 @@ class Block:
     unfinished: Line | None  # the last row again, if no line end follows it
 
 
+def looks_binary(text: str) -> bool:
+    start = text[:65_536]
+    return len(_NOT_TEXT.findall(start)) > len(start) / 4
+
+
 def text_blocks(name: str, stream: BinaryIO, encoding: str) -> Iterator[str]:
     """Whole lines, about a megabyte at a time."""
     try:
@@ -41,7 +46,7 @@ def text_blocks(name: str, stream: BinaryIO, encoding: str) -> Iterator[str]:
     with text:
         first = True
         while block := text.read(_BLOCK_CHARACTERS):
-            if first and len(_NOT_TEXT.findall(block[:65_536])) > len(block[:65_536]) / 4:
+            if first and looks_binary(block):
                 raise InputError(
                     f"{name} is not {encoding.removesuffix('-sig').upper()} text. Give --dtype for "
                     'raw samples, or --encoding utf-16 for Windows\' "Unicode" text.'

@@ -1,0 +1,138 @@
+"""Words and figures, written the same way in every report."""
+
+from collections.abc import Sequence
+
+from tinygauss.files.samples import PassedOver
+from tinygauss.results import Checksum, Outcome, Provenance, Section, SpeedRow
+from tinygauss.stats.result import Check, Verdict, Verification
+
+VERDICT_WORDS = {Verdict.PASSED: "PASSED", Verdict.FAILED: "FAILED", Verdict.TOO_FEW: "TOO FEW"}
+HEADLINE_CHECKS = {
+    "KS": "Kolmogorov-Smirnov",
+    "chi-sq": "chi-square",
+    "mean": "mean",
+    "variance": "variance",
+}
+
+
+def printable(text: object) -> str:
+    """Spell out control and direction characters, with which a name could forge a report."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+
+
+def figure(value: float | None, digits: int = 3) -> str:
+    if value is None:
+        return "–"
+    if 10 ** (digits - 1) <= abs(value) < 1e7:
+        return f"{value:,.0f}"
+    return f"{value:#.{digits}g}".rstrip(".") if value else "0"
+
+
+def p_value(value: float) -> str:
+    if value < 1e-99:
+        return "<1e-99"
+    return f"{value:.3f}" if value >= 0.001 else f"{value:.0e}"
+
+
+def with_prefix(value: float) -> str:
+    """14,200,000 as "14.2 M"."""
+    for size, prefix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if value >= size:
+            return f"{figure(value / size)} {prefix}"
+    return figure(value)
+
+
+def timing(row: SpeedRow) -> str:
+    """Where a figure comes from."""
+    if row.kind == "host":
+        return "host time"
+    return f"{row.kind} at {row.clock_hz / 1e6:g} MHz" if row.clock_hz else row.kind
+
+
+def speed_cells(rows: Sequence[SpeedRow]) -> tuple[list[str], list[list[str]]]:
+    """The speed table's headings and rows, without the columns that no row fills."""
+    columns = {
+        "method": [printable(row.method) for row in rows],
+        "cycles": [f"{row.cycles:,.1f}" if row.cycles else "–" for row in rows],
+        "model's cycles": [
+            f"{row.modelled_cycles:,.1f}" if row.modelled_cycles else "–" for row in rows
+        ],
+        "µs": [figure(row.microseconds) for row in rows],
+        "samples/s": [with_prefix(row.samples_per_second) for row in rows],
+        "documented µs": [
+            f"{row.documented_microseconds:g}" if row.documented_microseconds else "–"
+            for row in rows
+        ],
+        "speed-up": [f"{figure(row.ratio, 2)}×" if row.ratio else "–" for row in rows],
+    }
+    filled = {title: cells for title, cells in columns.items() if set(cells) != {"–"}}
+    return list(filled), [list(cells) for cells in zip(*filled.values(), strict=True)]
+
+
+def origin(provenance: Provenance) -> str:
+    target = provenance.target
+    facts = [provenance.file or ""]
+    if target:
+        facts += [f"Target {target.target}", target.board, f"version {target.version}"]
+    if provenance.seed is not None:
+        facts += [f"seed {provenance.seed}", f"stream {provenance.stream or 0}"]
+    return ", ".join(filter(None, facts))
+
+
+def tail_reach(result: Verification) -> str | None:
+    if not result.passed or result.tail_reach is None:
+        return None
+    return f"Tails tested to {result.tail_reach:.1f}σ: a cut nearer than that would have failed."
+
+
+def checksum_sentence(checksum: Checksum) -> str:
+    start = f"The device's checksum of {checksum.count:,} samples ({checksum.device:08x})"
+    if checksum.passed:
+        return f"{start} equals the twin's."
+    return f"{start} differs from the twin's ({checksum.twin:08x})."
+
+
+def passed_over_sentence(lines: PassedOver) -> str:
+    shown = "" if lines.count == len(lines.first) else f", the first {len(lines.first)} being"
+    return f"Passed over {lines.count:,} line{'s' * (lines.count != 1)}{shown}:"
+
+
+def faults(section: Section) -> list[str]:
+    """Why a section did not pass, in words."""
+    found = []
+    for trial in section.trials:
+        result = trial.verification
+        where = f" ({trial.title})" if len(section.trials) > 1 else ""
+        if result.verdict is Verdict.TOO_FEW or not (result.passed or result.failures):
+            found.append(f"{result.summary}{where}")
+        found += [f"{check.name}{where}: {check.finding}" for check in result.failures]
+    if section.checksum and not section.checksum.passed:
+        found.append(checksum_sentence(section.checksum))
+    return found
+
+
+def conclusion(outcome: Outcome) -> str:
+    """The sentence beside the one verdict."""
+    sections = outcome.sections
+    if len(sections) == 1:
+        (section,) = sections
+        if section.checksum and not section.checksum.passed:
+            return checksum_sentence(section.checksum)
+        deciding = [
+            t.verification for t in section.trials if t.verification.verdict is section.verdict
+        ]
+        return deciding[-1].summary if deciding else section.name
+    if outcome.passed:
+        return f"All {len(sections)} methods passed every check."
+    names = [section.name for section in sections if section.verdict is not Verdict.PASSED]
+    return f"{len(names)} of {len(sections)} methods did not pass: {', '.join(names)}."
+
+
+def by_timing(rows: Sequence[SpeedRow]) -> dict[str, list[SpeedRow]]:
+    """The rows under words that say where their figures come from."""
+    return {words: [row for row in rows if timing(row) == words] for words in map(timing, rows)}
+
+
+def headline_checks(result: Verification) -> list[Check | None]:
+    by_name = {check.name.casefold(): check for check in result.checks}
+    return [by_name.get(name.casefold()) for name in HEADLINE_CHECKS.values()]
