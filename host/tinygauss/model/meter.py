@@ -140,7 +140,7 @@ class Meter:
             self._unaligned(address, size)
 
     def _on_flash(self, _engine: int, _access: int, address: int, size: int) -> None:
-        stall = self.flash.read(address)
+        stall = self.flash.read(address) if self.flash.wait_states else 0
         if address & (size - 1):
             self._unaligned(address, size)
             stall += self.flash.read(address + size - 1)
