@@ -15,6 +15,7 @@ from tinygauss.model.image import FLASH, SRAM, Image
 from tinygauss.model.meter import Meter
 
 Result = TypeVar("Result")
+_POLL_SECONDS = 0.05
 
 
 class Halt(Enum):
@@ -115,10 +116,17 @@ class Processor:
         one that arrived in a hook would be lost.
         """
         with ThreadPoolExecutor(1) as pool:
-            future = pool.submit(work)
+            # The thread starts first: Ctrl-C during its start would leave the work unwatched.
+            pool.submit(lambda: None)
+            future = None
             try:
-                return future.result()
-            finally:
-                while not future.done():
-                    self.stop(ModelError("the model was interrupted; open it again"))
-                    wait([future], timeout=0.01)
+                future = pool.submit(work)
+                while not wait([future], _POLL_SECONDS).done:
+                    pass
+            except BaseException:
+                self.stop(ModelError("the model was interrupted; open it again"))
+                # A stop is lost if it comes just before the emulator starts.
+                while future and not wait([future], _POLL_SECONDS).done:
+                    self.cpu.emu_stop()
+                raise
+        return future.result()
