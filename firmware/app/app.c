@@ -26,6 +26,8 @@ static struct {
     uint32_t baud;
     bool on_trial;
     uint32_t changed_at;
+    bool unreadable; // bytes have come since the last intact frame
+    uint32_t heard_at;
 } line;
 
 // Copies a body that has exactly the size expected.
@@ -188,6 +190,7 @@ void app_init(void) {
     board = board_init();
     line.baud = BOARD_START_BAUD;
     line.on_trial = false;
+    line.unreadable = false;
     work_init(board.core_hz);
     frame_send(REPLY_BOOTED, 0, NULL, 0);
 }
@@ -198,13 +201,21 @@ void app_poll(void) {
         // With interrupts masked no whole request gets through, so one byte has to be enough.
         work_cancel_timing();
         frame request;
+        const bool intact = frame_receive(byte, &request);
+        line.unreadable = !intact;
+        line.heard_at = board_millis();
         // Replies are never answered: a line that echoes would keep them going for ever.
-        if (frame_receive(byte, &request) && request.kind < REPLY_DONE) {
+        if (intact && request.kind < REPLY_DONE) {
             const refusal reason = serve(&request);
             if (reason != ACCEPTED) {
                 frame_refuse(request.sequence, reason, 0);
             }
         }
+    }
+    // Without this, a host at the wrong rate would hear what it hears from a dead board.
+    if (line.unreadable && board_millis() - line.heard_at >= UNREADABLE_MS) {
+        line.unreadable = false;
+        frame_send(REPLY_UNREADABLE, 0, NULL, 0);
     }
     if (line.on_trial && board_millis() - line.changed_at >= BAUD_TRIAL_MS) {
         set_baud(BOARD_START_BAUD);

@@ -13,6 +13,7 @@
 #define CALL_SAMPLES 1024u   // the longest timed call
 #define QUEUED_READS 32u     // further reads are dropped
 #define PROGRESS_MS 100u     // long work is never silent for longer
+#define UNREADABLE_MS 100u   // bytes that made no frame are reported after this pause
 #define BAUD_TRIAL_MS 1000u  // an unconfirmed rate is given up after this
 #define METHOD_NAME_BYTES 24 // with the final zero
 
@@ -32,6 +33,7 @@ typedef enum {
     REPLY_REFUSED,
     REPLY_BOOTED,
     REPLY_FAULT,
+    REPLY_UNREADABLE,
 } message_kind;
 
 typedef enum {

@@ -51,7 +51,7 @@ static size_t send(uint8_t kind, const void *body, size_t size) {
 }
 
 static void start_a_job(void) {
-    size_t methods = 0;
+    size_t methods = 1;
     while (job_methods[methods].name) {
         methods++;
     }

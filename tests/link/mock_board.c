@@ -8,7 +8,7 @@
 
 #define CYCLES_TO_READ_COUNTER 5u
 
-uint8_t mock_output[1u << 20];
+uint8_t mock_output[1u << 20u];
 double mock_seconds;
 uint32_t mock_unmasked_calls;
 

@@ -10,7 +10,7 @@ void mock_power_on(uint32_t cycles, bool counter_runs);
 // Delivers bytes and runs app_poll once. Returns the number of bytes then in mock_output.
 size_t mock_poll(const uint8_t *bytes, size_t count);
 
-extern uint8_t mock_output[1u << 20];
+extern uint8_t mock_output[1u << 20u];
 extern double mock_seconds;          // advanced by sending, at the baud rate, and by sleeping
 extern uint32_t mock_unmasked_calls; // of the "costly" method, with interrupts enabled
 

@@ -124,9 +124,11 @@ def test_silence_is_reported_within_seconds(wire):
 
 
 def test_a_wrong_baud_rate(wire):
-    wire.bad_rates = [START_BAUD]
+    with connect(wire):
+        pass  # so that all that the board said on booting has gone by
+    wire.to_board = wire.to_host = garble
     with pytest.raises(LinkError, match="wrong baud rate"):
-        connect(wire, patience=1)
+        connect(wire, patience=2)
 
 
 def test_someone_elses_firmware(wire):

@@ -167,7 +167,7 @@ def test_an_error_in_a_fill_reaches_the_user(mock_library):
     target = connect(MockPort(mock_library))
     job = Job(method="failing", seed=5000)
     for run in (samples, DeviceTarget.checksum, lambda *_: target.time(job, 1000, 6)):
-        with pytest.raises(InputError, match="library refused: .*null"):
+        with pytest.raises(InputError, match=r"library refused: .*null"):
             run(target, job, 6000)
     assert target.checksum(job, 5000) == zlib.crc32(bytes(20_000))
 

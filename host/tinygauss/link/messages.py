@@ -53,6 +53,7 @@ class Reply(IntEnum):
     REFUSED = 0x83
     BOOTED = 0x84
     FAULT = 0x85
+    UNREADABLE = 0x86
 
 
 class Refusal(IntEnum):
