@@ -1,8 +1,10 @@
 """A Cortex-M4 with flash and SRAM, emulated by Unicorn and watched by the meter."""
 
+import _thread
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from enum import Enum, auto
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 import unicorn
@@ -115,18 +117,30 @@ class Processor:
         Python handles signals in the main thread alone, and there not while the emulator runs;
         one that arrived in a hook would be lost.
         """
-        with ThreadPoolExecutor(1) as pool:
-            # The thread starts first: Ctrl-C during its start would leave the work unwatched.
-            pool.submit(lambda: None)
-            future = None
-            try:
-                future = pool.submit(work)
-                while not wait([future], _POLL_SECONDS).done:
-                    pass
-            except BaseException:
-                self.stop(ModelError("the model was interrupted; open it again"))
-                # A stop is lost if it comes just before the emulator starts.
-                while future and not wait([future], _POLL_SECONDS).done:
-                    self.cpu.emu_stop()
-                raise
-        return future.result()
+        # Only primitives written in C: Ctrl-C inside Thread.start or a Future breaks their locks.
+        outcome: SimpleQueue[Result | Exception] = SimpleQueue()
+        working = _thread.allocate_lock()
+
+        def run() -> None:
+            with working:
+                try:
+                    outcome.put(work())
+                except Exception as error:
+                    outcome.put(error)
+
+        try:
+            _thread.start_new_thread(run, ())
+            while True:
+                with suppress(Empty):
+                    result = outcome.get(timeout=_POLL_SECONDS)
+                    break
+        except BaseException:
+            self.stop(ModelError("the model was interrupted; open it again"))
+            # A stop is lost if it comes just before the emulator starts.
+            while not working.acquire(timeout=_POLL_SECONDS):
+                self.cpu.emu_stop()
+            working.release()
+            raise
+        if isinstance(result, Exception):
+            raise result
+        return result
