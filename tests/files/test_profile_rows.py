@@ -28,6 +28,8 @@ SETTINGS = "".join(f"Setting {letter};{number},5\n" for number, letter in enumer
 SAVED_AS = {
     "plain": (rows("{},{}"), None, 1, 0),
     "lighttools": ("# r  intensity\n" + rows("  {}   {}"), None, 2, 1),
+    "remarks": (rows("{} {}").replace("\n", " # edge\n", 1), None, 1, 0),
+    "lined up with tabs": (rows("{}\t{}").replace("\t", "\t\t", 2), None, 1, 0),
     "row count": ("5\n" + rows("{} {}"), None, 2, 1),
     "bom, crlf and tabs": ("\ufeffx (µm)\tI\r\n" + rows("{}\t{}\r"), None, 2, 1),
     "instrument": (SETTINGS + "[Data]\n" + rows("{};{}", ",") + "[End]\nPeak;3\n", None, 14, 15),

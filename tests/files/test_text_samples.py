@@ -68,6 +68,8 @@ SAVED_AS = {
     "typographic minus": (rows("{v}").replace("-", "−"), None, 0),
     "cut last line": (rows("{v}") + "-1.2", None, 1),
     "cut last row": (rows("{i},{v}") + "60", None, 1),
+    "number in the banner": ("Rate:\n115200\nready\n" + rows("{v}"), None, 3),
+    "oscilloscope": ("X,CH1,Start,Step,\nn,Volt,-6e-3,1e-6\n" + rows("{i},{v},"), "ch1", 2),
     "cut first line": ("537\n" + rows("{v}"), None, 1),
     "garbled line": (rows("{v}", VALUES[:9]) + "0.120.531\n" + rows("{v}", VALUES[9:]), None, 1),
 }

@@ -99,7 +99,8 @@ def _is_broken_row(line: Line, layout: Layout) -> bool:
     if len(cells) < 2 and line.number < layout.example.lines[0].number:
         return False  # a header that gives the number of rows
     if layout.dialect.separator is None and len(cells) > len(layout.example.forms):
-        return False  # a sentence that opens with a number
+        # Unless it is a sentence that opens with a number.
+        return all(re.fullmatch(layout.dialect.number, cell) for cell in cells[:2])
     opens = index < len(cells) and re.fullmatch(layout.dialect.number, cells[index])
     return bool(opens) and layout.example.forms[index] == Form()
 

@@ -64,13 +64,13 @@ def sample_plots(curves: Curves) -> list[Plot]:
         plots = [
             Plot(
                 "Histogram",
-                "Samples against the density. Below, each bin's residual in standard errors.",
+                "Residuals are in standard errors.",
                 _histogram(curves.histogram),
             ),
             Plot("Q-Q", "Points should lie on the line.", _quantiles(curves.quantiles)),
         ]
         for title, caption, band, ideal in (
-            ("Tail ratio", "Samples beyond x, over those expected.", curves.tail_ratio, 1),
+            ("Tail ratio", "Counts beyond each depth.", curves.tail_ratio, 1),
             ("Autocorrelation", "Should stay near 0.", curves.autocorrelation, 0),
             ("Spectrum", "White noise is flat at 1.", curves.spectrum, 1),
         ):
@@ -103,7 +103,7 @@ def speed_plot(rows: Sequence[SpeedRow]) -> str:
 
 
 def _histogram(histogram: Histogram) -> str:
-    figure = Figure((_WIDTH, 5.2))
+    figure = Figure((_WIDTH, 4.9))
     upper = _axes(figure, "", "density", bottom=1.85)
     lower = _axes(figure, "value", "residual", top=1.65)
     edges, residuals = np.array(histogram.edges), np.array(histogram.residuals)
@@ -121,14 +121,15 @@ def _histogram(histogram: Histogram) -> str:
 def _quantiles(quantiles: Quantiles) -> str:
     figure = Figure((_WIDTH, _HEIGHT))
     axes = _axes(figure, "expected quantile", "observed quantile")
-    axes.plot(quantiles.expected, quantiles.expected, color=_INK, linewidth=0.7)
+    axes.plot(quantiles.expected, quantiles.expected, color=_INK, linewidth=0.7, zorder=3)
     axes.plot(quantiles.expected, quantiles.observed, ".", color=_DATA, markersize=4)
     return _url(figure)
 
 
 def _band(band: Band, ideal: float, tails: bool) -> str:
     figure = Figure((_WIDTH, _HEIGHT))
-    axes = _axes(figure, printable(band.x_label), printable(band.y_label))
+    y_label = "observed / expected" if tails else printable(band.y_label)
+    axes = _axes(figure, printable(band.x_label), y_label)
     x, y, low, high = (np.array(series) for series in (band.x, band.y, band.low, band.high))
     axes.fill_between(x, low, high, color=_BAND, linewidth=0, zorder=0)
     axes.axhline(ideal, color=_INK, linewidth=0.7)

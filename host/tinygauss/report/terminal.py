@@ -16,7 +16,9 @@ _STYLES = {Verdict.PASSED: "green", Verdict.FAILED: "red", Verdict.TOO_FEW: "yel
 
 def print_outcome(outcome: Outcome, console: Console | None = None) -> None:
     """Every check for `verify`, a row a method for `run`; then speed, and last the verdict."""
-    parts: list[RenderableType] = [_plain(text.origin(outcome.provenance), "dim")]
+    parts: list[RenderableType] = []
+    if outcome.provenance.target:
+        parts += [_note(text.origin(outcome.provenance))]
     if outcome.command == "run":
         parts += [_overview(outcome.sections)]
     else:

@@ -54,13 +54,11 @@ def speed_cells(rows: Sequence[SpeedRow]) -> tuple[list[str], list[list[str]]]:
     columns = {
         "method": [printable(row.method) for row in rows],
         "cycles": [f"{row.cycles:,.1f}" if row.cycles else "–" for row in rows],
-        "model's cycles": [
-            f"{row.modelled_cycles:,.1f}" if row.modelled_cycles else "–" for row in rows
-        ],
+        "modelled": [f"{row.modelled_cycles:,.1f}" if row.modelled_cycles else "–" for row in rows],
         "µs": [figure(row.microseconds) for row in rows],
         "samples/s": [with_prefix(row.samples_per_second) for row in rows],
-        "documented µs": [
-            f"{row.documented_microseconds:g}" if row.documented_microseconds else "–"
+        "documented": [
+            f"{row.documented_microseconds:g} µs" if row.documented_microseconds else "–"
             for row in rows
         ],
         "speed-up": [f"{figure(row.ratio, 2)}×" if row.ratio else "–" for row in rows],

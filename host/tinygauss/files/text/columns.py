@@ -57,18 +57,16 @@ class Rows:
 def name_columns(
     forms: Sequence[Form | None], above: list[Line], dialect: Dialect
 ) -> list[list[str]]:
-    """Each column's label, and its names in the nearest lines above that have as many fields."""
+    """Each column's label, and its names in the nearest lines above that have enough fields."""
     names = [[form.label] if form and form.label else [] for form in forms]
     if dialect.separator is None and any(names):
         return names
-    headers = [dialect.fields(line.text.lstrip("#/ ")) for line in above[-3:]]
-    for fields in headers:
-        if len(fields) >= len(forms) - 1 and not any(fields[len(forms) :]) and len(fields) > 1:
-            aligned = len(fields) >= len(forms) or (dialect.separator and forms[-1] is None)
-            for known, field in zip(names, fields if aligned else (), strict=False):
-                known += [field.split("->")[-1].strip()] if field else []
-        elif len(fields) == len(forms) == 1 and fields is headers[-1]:
-            names[0].append(fields[0])
+    last = max(index for index, form in enumerate(forms) if form)
+    for line in above[-3:] if len(forms) > 1 else above[-1:]:
+        fields = dialect.fields(line.text.split("->")[-1].lstrip("#/ "))
+        if len(fields) > last if dialect.separator else len(fields) == len(forms):
+            for known, field in zip(names, fields, strict=False):
+                known += [field] if field else []
     return names
 
 

@@ -28,6 +28,9 @@ def find_dialect(
     separator = next(
         (mark for mark in ";\t," if 2 * sum(mark in text for text in unquoted) > len(data)), None
     )
+    widths = {len(text.split()) for text in unquoted}
+    if separator == "\t" and len(widths) == 1 < len({line.text.count("\t") for line in data}):
+        separator = None  # tabs that only line the columns up
     if decimal:
         comma = decimal == "comma"
         if comma and separator == "," and not any('"' in line.text for line in data):
@@ -81,8 +84,10 @@ def _commas_are_decimal(name: str, lines: list[Line], data: list[Line], several:
         return False
     pairs = [_COMMA_NUMBER.findall(line.text) for line in data]
     if 2 * sum(len(re.findall(r"(?<![\w+-])[-+]?\d+", text)) > 1 for text in rest) > len(data):
-        if any(len(found) > 1 for found in pairs):
-            return True  # "0,5 1,25"
+        if all(re.fullmatch(r"[-+\d\seE]*", text) for text in rest) or any(
+            len(found) > 1 for found in pairs
+        ):
+            return True  # "0,5 12" or "x 0,5 y 1,25"
     elif several:
         return False
     left, right = zip(*(found[0] for found in pairs if found), strict=True)

@@ -52,7 +52,7 @@ class Layout:
                 cells.append(rf'(?: *+"(?:[^"\n]|"")*+" *+|[^{separator}\n]*+)')
         if separator:
             return self._opening() + separator.join(cells) + f'[{separator} "]*+'
-        return "".join(cells) + pad
+        return "".join(cells) + pad + r"(?:(?<=[ \t])#.*)?"
 
     def _opening(self) -> str:
         """Keeps out comments, totals and metadata, whose first cell is unlike a row's."""

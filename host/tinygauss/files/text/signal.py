@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, takewhile
+
+import numpy as np
 
 from tinygauss.errors import InputError
 from tinygauss.files.samples import Chunks, Line, Samples, excerpt
@@ -10,7 +12,7 @@ from tinygauss.files.text.cells import COMMENT, LETTER, TIMESTAMP
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal, refuse_thousands
 from tinygauss.files.text.layout import LONGEST_ROW, Layout
-from tinygauss.files.text.table import Table
+from tinygauss.files.text.table import Block, Table
 
 # A noisy line garbles a few rows at random. More than this is a way of writing some values, and
 # leaving those out would change the distribution.
@@ -34,9 +36,9 @@ def text_samples(
         garbled.check([line for line in others if line.number > start], len(values))
         if block.unfinished and _is_cut(block.unfinished, layout):
             values, others = values[:-1], [*others, block.unfinished]
-        top = layout.example.lines[0]
-        if block is first and top.number == 1 and _is_cut(top, layout):
-            values, others = values[1:], [top, *others]
+        if block is first and (strays := _leading_strays(block, layout)):
+            values = values[len(strays) :]
+            others = sorted([*strays, *others], key=lambda line: line.number)
         samples.passed_over = samples.passed_over.plus(others)
         if len(values):
             yield values
@@ -76,30 +78,39 @@ class _Garbled:
         return bool(re.search(r"\d", text)) and not re.search(rf"(?![eE][-+\d]){LETTER}", text)
 
 
+def _leading_strays(block: Block, layout: Layout) -> list[Line]:
+    """Whole numbers ahead of decimals, and outside their range, that are no samples.
+
+    They are a banner's "115200", or the "53" of a "-0.53" in which a monitor was opened.
+    """
+    lines = layout.example.lines
+    strays = list(takewhile(lambda line: line.text.strip().isdecimal(), lines))
+    rest = [line.text for line in lines[len(strays) :] if re.search(r"\d", line.text)]
+    if not strays or len(rest) < _FEWEST_TO_TELL_A_CUT:
+        return []
+    if [line.number for line in strays] != block.lines[: len(strays)].tolist():
+        return []
+    gap = range(strays[-1].number, lines[len(strays)].number)
+    apart = strays[-1].number == 1 or any(line.number in gap for line in block.others)
+    leading, others = np.split(block.values[:, 0], [len(strays)])
+    outside = all((others < value).all() or (others > value).all() for value in leading)
+    decimals = all(layout.dialect.decimal in text for text in rest)
+    return strays if apart and outside and decimals else []
+
+
 def _is_cut(line: Line, layout: Layout) -> bool:
-    """Is this first or last number less complete than all the others, as "53" among "-0.53"?"""
+    """Is this last number shorter than the others, which are all written to the same length?"""
     index, rows = layout.chosen[0], layout.example
     cells = layout.dialect.cells(line.text)
-    if index >= len(cells) or not re.search(r"\d", text := cells[index].text):
+    if index >= len(cells) or not re.fullmatch(r"[-+\d.,eE]+", text := cells[index].text):
         return False
-    others = [
-        row[index].text
+    lengths = [
+        _length(row[index].text)
         for other, row in zip(rows.lines, rows.cells, strict=True)
         if other.number != line.number and re.search(r"\d", row[index].text)
     ]
-    if len(others) < _FEWEST_TO_TELL_A_CUT:
-        return False
-    if line.number == 1:  # a monitor opened in the middle of a number
-        mark = layout.dialect.decimal
-        whole = line.text.strip().isdecimal() and float(text) > max(map(_size, others))
-        return whole and all(mark in other for other in others)
-    # Only where every number is written to the same length does a shorter one prove a cut.
-    lengths = {_length(other) for other in others}
-    return line.text.endswith(text) and len(lengths) == 1 and _length(text) < min(lengths)
-
-
-def _size(number: str) -> float:
-    return abs(float(number.replace(",", ".").partition("#")[0]))
+    fixed = len(lengths) >= _FEWEST_TO_TELL_A_CUT and len(set(lengths)) == 1
+    return fixed and line.text.endswith(text) and _length(text) < lengths[0]
 
 
 def _length(number: str) -> tuple[bool, int]:
