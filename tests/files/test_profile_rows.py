@@ -86,6 +86,11 @@ def test_what_is_no_profile_names_cause_and_remedy(read, text, message):
         read(text)
 
 
+def test_one_column_cannot_be_both(read):
+    with pytest.raises(InputError, match="given twice"):
+        read("x,I\n" + rows("{},{}"), columns=("x", 1))
+
+
 def test_many_blocks_and_the_row_limit(read, monkeypatch):
     text = "x,I\n" + "".join(f"{i},{i % 7}.5\n" for i in range(250_000))
     found = read(text + "end\n")

@@ -78,6 +78,8 @@ def choose_named(
     for rows in groups[:1] if by_number else groups:
         found = [rows.find(column) for column in columns]
         if all(len(indices) == 1 for indices in found):
+            if len(found) > 1 and found[0] == found[1]:
+                raise InputError(f"Column {rows.title(found[0][0])} is given twice. Name two.")
             return rows, [indices[0] for indices in found]
         if all(found):
             raise InputError(
