@@ -122,3 +122,10 @@ def test_the_instruction_count_is_qemus(assemble):
     counted = Machine(elf).call("work").instructions
     assert counted > 50_000
     assert int.from_bytes(output, "little") == counted + call_and_second_reading
+
+
+@pytest.mark.parametrize("access", ["ldrne r1, [sp, #-4]", "strne r1, [sp, #-4]", "ldrne r1, 3f"])
+def test_an_access_inside_an_it_block_leaves_later_code_unconditional(machine, access):
+    code = f"""cmp r0, #1; itt ne; {access}; addne r0, #1
+        cmp r0, r0; beq 1f; 1: adds r0, #10; adds r0, #10; bx lr; .balign 4; 3: .word 0"""
+    assert machine(code).call("f", 5).value == 26

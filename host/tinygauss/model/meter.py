@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 
 from unicorn import UC_HOOK_BLOCK, UC_HOOK_CODE, UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE, Uc
-from unicorn.arm_const import UC_ARM_REG_PC
+from unicorn.arm_const import UC_ARM_REG_EPSR, UC_ARM_REG_PC
 
 from tinygauss.model import rules
 from tinygauss.model.blocks import Block, Passage
@@ -20,6 +20,7 @@ NEVER = sys.maxsize
 _FLASH_SPAN = range(FLASH, 0x1000_0000)
 _SRAM_SPAN = range(SRAM, 0x4000_0000)
 _CORE_REGISTERS = range(0xE000_0000, 0xE010_0000)
+_THUMB = 1 << 24
 _ANY_ACCESS = UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE
 
 
@@ -135,11 +136,20 @@ class Meter:
     def _on_conditional(self, _engine: int, address: int, _size: int) -> None:
         self._marks += (address,)
 
+    def _leave_it_state(self) -> None:
+        # To call a memory hook inside an IT block, Unicorn puts the block's state in EPSR. It does
+        # not take it out again, so the next stretch of code would run as if it were conditional.
+        self._cpu.reg_write(UC_ARM_REG_EPSR, _THUMB)
+
     def _on_sram(self, _engine: int, _access: int, address: int, size: int) -> None:
+        if self._marks:
+            self._leave_it_state()
         if address & (size - 1):
             self._unaligned(address, size)
 
     def _on_flash(self, _engine: int, _access: int, address: int, size: int) -> None:
+        if self._marks:
+            self._leave_it_state()
         stall = self.flash.read(address) if self.flash.wait_states else 0
         if address & (size - 1):
             self._unaligned(address, size)
@@ -167,6 +177,7 @@ class Meter:
             self.recorder.stall(pc, cycles)
 
     def _on_core_register(self, _engine: int, _access: int, _address: int, _size: int) -> None:
+        self._leave_it_state()
         # The counters must be right at this very instruction, and not only at the block's start.
         try:
             self.settle(self._cpu.reg_read(UC_ARM_REG_PC), running=True)
