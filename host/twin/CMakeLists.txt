@@ -19,5 +19,5 @@ install(TARGETS _twin DESTINATION tinygauss)
 # An editable install builds firmware from the checkout; a wheel carries the sources.
 if(NOT SKBUILD_STATE STREQUAL "editable")
   install(DIRECTORY ${firmware}/ DESTINATION tinygauss/_firmware PATTERN __pycache__ EXCLUDE)
-  install(FILES ${PROJECT_SOURCE_DIR}/platformio.ini DESTINATION tinygauss/_firmware)
+  install(FILES ${PROJECT_SOURCE_DIR}/platformio.ini DESTINATION tinygauss)
 endif()

@@ -12,10 +12,10 @@ JUMP_LENGTH = 2**93
 Cubic = list[int]
 
 
-def jump_factors() -> list[list[int]]:
+def jump_factor() -> list[int]:
     """Digits of b^(4 - steps) mod m; the library's Montgomery product divides by b^4."""
-    factors = (pow(2**32, 4 - (JUMP_LENGTH << power), MODULUS) for power in range(33))
-    return [[factor >> shift & 0xFFFFFFFF for shift in (0, 32, 64, 96)] for factor in factors]
+    factor = pow(2**32, 4 - JUMP_LENGTH, MODULUS)
+    return [factor >> shift & 0xFFFFFFFF for shift in (0, 32, 64, 96)]
 
 
 def inverse_factorials() -> list[int]:
@@ -23,15 +23,15 @@ def inverse_factorials() -> list[int]:
 
 
 def circle() -> list[list[int]]:
-    half_turns = (mpf(2 * step + 1) / 256 for step in range(256))
-    return [[int(nint(f(angle) * 2**30)) for f in (cospi, sinpi)] for angle in half_turns]
+    radius = sqrt(2 * log(2)) * 2**30
+    return [[int(nint(f(mpf(step) / 128) * radius)) for f in (cospi, sinpi)] for step in range(256)]
 
 
 def log_segments() -> list[Cubic]:
-    def minus_log(start: mpf, t: mpf) -> mpf:
-        return -log(1 - (start + t) / 2) * 2**31
+    def minus_log2(start: mpf, t: mpf) -> mpf:
+        return -log(1 - (start + t) / 2, 2) * 2**26
 
-    return [_fit_cubic(partial(minus_log, mpf(i) / 32), mpf(1) / 32) for i in range(32)]
+    return [_fit_cubic(partial(minus_log2, mpf(i) / 32), mpf(1) / 32) for i in range(32)]
 
 
 def quantile_segments() -> list[Cubic]:

@@ -23,14 +23,13 @@ def data_files() -> dict[str, str]:
     with workdps(30):
         ziggurat = build_ziggurat()
         tables = {
-            "jump": [_rows("const uint32_t tg_jumps[33][4]", functions.jump_factors())],
+            "jump": [_list("const tg_mwc tg_jump", functions.jump_factor())],
             "ziggurat": [
                 _list(
                     "TG_KEEP_IN_PLACE TG_HOT_TABLE int32_t tg_layer_widths[TG_SLOTS]",
                     ziggurat.widths,
                 ),
                 _list("const uint32_t tg_edge_aliases[TG_SLOTS]", ziggurat.aliases),
-                _list("const uint8_t tg_edge_bulges[TG_SLOTS]", ziggurat.bulges),
                 f"const uint32_t tg_tail_rate_inverse = {ziggurat.tail_rate_inverse};\n",
                 _list("const uint32_t tg_inverse_factorials[10]", functions.inverse_factorials()),
             ],
@@ -39,9 +38,7 @@ def data_files() -> dict[str, str]:
                     "TG_LINE_ALIGNED const tg_cubic tg_log_segments[32]", functions.log_segments()
                 )
             ],
-            "circle": [
-                _rows("TG_LINE_ALIGNED const int32_t tg_circle[256][2]", functions.circle())
-            ],
+            "circle": [_rows("TG_LINE_ALIGNED const tg_point tg_circle[256]", functions.circle())],
             "quantile": [
                 _rows(
                     "TG_KEEP_IN_PLACE TG_LINE_ALIGNED TG_HOT_TABLE "

@@ -6,11 +6,10 @@ Arbitrary precision makes the tables the same on every machine.
 from dataclasses import dataclass
 from itertools import pairwise
 
-from mpmath import ceil, erfc, exp, findroot, mpf, nint, pi, sqrt
+from mpmath import erfc, exp, findroot, mpf, nint, pi, sqrt
 
 SLOTS = 512
 WIDTH_UNIT = 2**29
-BULGE_UNIT = 2**9
 
 
 @dataclass(frozen=True)
@@ -19,19 +18,16 @@ class Ziggurat:
 
     widths: list[int]
     aliases: list[int]
-    bulges: list[int]
     tail_rate_inverse: int
 
 
 def build_ziggurat() -> Ziggurat:
     widths = _layer_widths()
     ends = [mpf(width) / WIDTH_UNIT for width in widths]
-    overhangs = list(pairwise(ends))
-    areas = [_overhang_area(left, right) for left, right in overhangs] + [_area_beyond(ends[-1])]
+    areas = [_overhang_area(*pair) for pair in pairwise(ends)] + [_area_beyond(ends[-1])]
     return Ziggurat(
         widths=widths,
         aliases=_alias_table(areas),
-        bulges=[_bulge(left, right) for left, right in overhangs] + [0],
         tail_rate_inverse=int(nint(2**33 / ends[-1])),
     )
 
@@ -70,19 +66,6 @@ def _widest_corner(floor: mpf, area: mpf, below: mpf) -> mpf | None:
         if excess(inside) > 0:
             return findroot(excess, (inside, inside + below / 64), solver="anderson")
     return None
-
-
-def _bulge(left: mpf, right: mpf) -> int:
-    """A bound on the distance between curve and chord, as a share of the overhang's height."""
-    if left == right:
-        return 0
-    height = _density(left) - _density(right)
-    distance = max(
-        abs((_density(left + (right - left) * t) - _density(right)) / height - (1 - t))
-        for t in (mpf(step) / 16 for step in range(1, 16))
-    )
-    # The margin covers a peak between the points tried.
-    return int(ceil(distance * 1.02 * BULGE_UNIT))
 
 
 def _alias_table(weights: list[mpf]) -> list[int]:

@@ -1,39 +1,34 @@
-// Box and Muller: sqrt(-2 ln u) times the cosine and the sine of a uniform angle. The radius
-// reaches 9.4; cosine and sine are within 4e-9 before they round to float.
-#include "tg_float.h"
+// Box and Muller: sqrt(-2 ln u) times the cosine and the sine of a uniform angle, computed as
+// sqrt(-log2 u) times a point on a circle of radius sqrt(2 ln 2). The point is within 4e-9 before
+// it rounds to float, and the product reaches 9.3.
 #include "tg_log.h"
 #include "tg_pairs.h"
 
 #define TWO_PI_Q24 INT32_C(105414357)
-#define MINUS_ONE_THIRD_Q32 INT32_C(-1431655765)
+#define ONE_THIRD_Q32 INT32_C(0x55555555)
 
-typedef struct {
-    int32_t cosine, sine; // Q30
-} direction;
-
-// Turns the nearest table entry by the remaining angle d, with |d| <= pi / 256.
-TG_INLINE direction direction_at(uint32_t turn) {
-    const int32_t *nearest = tg_circle[turn >> 24];
-    const int32_t cosine = nearest[0], sine = nearest[1];
-    const int32_t d = tg_mul_high((int32_t)((turn << 8) ^ UINT32_C(0x80000000)), TWO_PI_Q24);
-    const int32_t half_square = tg_mul_high(d, d) >> 1;
-    const int32_t sin_d = tg_mul_high_add(tg_mul_high(d, half_square), MINUS_ONE_THIRD_Q32, d);
-    direction result;
-    result.cosine = tg_mul_high_add(sine, -sin_d, tg_mul_high_add(cosine, -half_square, cosine));
-    result.sine = tg_mul_high_add(cosine, sin_d, tg_mul_high_add(sine, -half_square, sine));
-    return result;
+// The word's low byte picks a point of the table. Its value turns that by d, with |d| <= pi / 256.
+TG_INLINE tg_point point_on_circle(uint32_t word) {
+    const int32_t d = tg_mul_high((int32_t)word, TWO_PI_Q24);
+    const int32_t versine = tg_mul_high(d, d) >> 1;
+    const int32_t sine = tg_mul_high_subtract(tg_mul_high(d, versine), ONE_THIRD_Q32, d);
+    const tg_point from = tg_circle[word % 256];
+    tg_point to;
+    to.x = tg_mul_high_subtract(from.y, sine, tg_mul_high_subtract(from.x, versine, from.x));
+    to.y = tg_mul_high_add(from.x, sine, tg_mul_high_subtract(from.y, versine, from.y));
+    return to;
 }
 
+// The square root overlaps the work on the angle.
 static void fill_box_muller(tg_mwc *uniform, float *out, const float *end, float mean,
                             float sigma) {
     tg_mwc mwc;
     tg_mwc_copy(&mwc, uniform);
     do {
-        const float radius = tg_sqrt(tg_from_unsigned(tg_draw_exponential(&mwc), TG_LOG_BITS - 1));
-        const direction angle = direction_at(tg_mwc_next(&mwc));
-        tg_store_pair(out, tg_from_fixed(angle.cosine, 30), tg_from_fixed(angle.sine, 30), radius,
-                      mean, sigma);
-        out += 2;
+        const float radius = tg_sqrt(TG_FROM_UNSIGNED(tg_draw_minus_log2(&mwc), TG_LOG_BITS));
+        const tg_point point = point_on_circle(tg_mwc_next(&mwc));
+        const float x = TG_FROM_FIXED(point.x, 30), y = TG_FROM_FIXED(point.y, 30);
+        out = tg_store_pair(out, x, y, radius, mean, sigma);
     } while (out != end);
     tg_mwc_copy(uniform, &mwc);
 }

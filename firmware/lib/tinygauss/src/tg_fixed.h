@@ -10,7 +10,7 @@
 TG_INLINE int32_t tg_mul_high(int32_t a, int32_t b) {
 #ifdef TG_ARM_DSP
     int32_t product;
-    __asm__("smmulr %0, %1, %2" : "=r"(product) : "r"(a), "r"(b));
+    TG_ASM("smmulr %0, %1, %2" : "=r"(product) : "r"(a), "r"(b));
     return product;
 #else
     return (int32_t)(((int64_t)a * b + INT64_C(0x80000000)) >> 32);
@@ -21,10 +21,21 @@ TG_INLINE int32_t tg_mul_high(int32_t a, int32_t b) {
 TG_INLINE int32_t tg_mul_high_add(int32_t a, int32_t b, int32_t addend) {
 #ifdef TG_ARM_DSP
     int32_t sum;
-    __asm__("smmlar %0, %1, %2, %3" : "=r"(sum) : "r"(a), "r"(b), "r"(addend));
+    TG_ASM("smmlar %0, %1, %2, %3" : "=r"(sum) : "r"(a), "r"(b), "r"(addend));
     return sum;
 #else
     return addend + tg_mul_high(a, b);
+#endif
+}
+
+// minuend - a * b / 2^32, rounded to nearest.
+TG_INLINE int32_t tg_mul_high_subtract(int32_t a, int32_t b, int32_t minuend) {
+#ifdef TG_ARM_DSP
+    int32_t difference;
+    TG_ASM("smmlsr %0, %1, %2, %3" : "=r"(difference) : "r"(a), "r"(b), "r"(minuend));
+    return difference;
+#else
+    return minuend + (int32_t)((INT64_C(0x80000000) - (int64_t)a * b) >> 32);
 #endif
 }
 
@@ -35,7 +46,10 @@ TG_INLINE uint32_t tg_umul_high(uint32_t a, uint32_t b) {
 
 // For a word that is not zero.
 TG_INLINE uint32_t tg_leading_zeros(uint32_t word) {
-#if defined(__GNUC__) && __SIZEOF_INT__ == 4
+#if defined(TG_ARM_DSP)
+    TG_ASM("clz %0, %1" : "=r"(word) : "r"(word));
+    return word;
+#elif defined(__GNUC__) && __SIZEOF_INT__ == 4
     return (uint32_t)__builtin_clz(word);
 #else
     uint32_t count = 0;
@@ -48,8 +62,13 @@ TG_INLINE uint32_t tg_leading_zeros(uint32_t word) {
 
 // `magnitude` with the sign of `word`.
 TG_INLINE int32_t tg_with_sign(int32_t magnitude, uint32_t word) {
+#ifdef TG_ARM_DSP
+    TG_ASM("eor %0, %0, %1, asr #31\n sub %0, %0, %1, asr #31" : "+&r"(magnitude) : "r"(word));
+    return magnitude;
+#else
     const int32_t mask = (int32_t)word >> 31;
     return (magnitude ^ mask) - mask;
+#endif
 }
 
 // One segment of a piecewise polynomial.
@@ -57,15 +76,18 @@ typedef struct {
     int32_t c0, c1, c2, c3;
 } tg_cubic;
 
-// c0 + c1 t + c2 t^2 + c3 t^3, for t in Q32.
-TG_INLINE int32_t tg_cubic_at(const tg_cubic *cubic, int32_t t) {
+// c0 + c1 t + c2 t^2 + c3 t^3, where t in Q32 is `word` less the bits that chose the segment.
+TG_INLINE int32_t tg_cubic_at(const tg_cubic *cubic, uint32_t word, uint32_t segment_bits) {
 #ifdef TG_ARM_DSP
-    // Loads issue back to back in one cycle each; compilers would spread them out.
-    int32_t c0, c1, c2, c3;
-    __asm__("ldr %3, [%4, #12]\n ldr %2, [%4, #8]\n ldr %1, [%4, #4]\n ldr %0, [%4]"
-            : "=r"(c0), "=&r"(c1), "=&r"(c2), "=&r"(c3)
-            : "r"(cubic));
+    // Loads take one cycle each when back to back, and when their address is not brand new.
+    int32_t t, c0, c1, c2, c3;
+    TG_ASM("bic %[t], %[t], %[bits]\n"
+           "ldr.w %[c3], [%[c0], #12]\n ldr.w %[c2], [%[c0], #8]\n"
+           "ldr.w %[c1], [%[c0], #4]\n ldr.w %[c0], [%[c0]]" : [t] "=&r"(t),
+           [c0] "=&r"(c0), [c1] "=r"(c1), [c2] "=r"(c2), [c3] "=r"(c3) : "0"(word),
+           "1"(cubic), [bits] "rI"(segment_bits) : "memory");
 #else
+    const int32_t t = (int32_t)(word & ~segment_bits);
     const int32_t c0 = cubic->c0, c1 = cubic->c1, c2 = cubic->c2, c3 = cubic->c3;
 #endif
     return tg_mul_high_add(t, tg_mul_high_add(t, tg_mul_high_add(t, c3, c2), c1), c0);

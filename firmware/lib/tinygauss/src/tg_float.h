@@ -19,7 +19,12 @@ typedef union {
 
 TG_INLINE uint32_t tg_float_bits(float value) {
     tg_float_word word;
+#ifdef TG_ARM_FPU
+    // GCC would go through the stack.
+    __asm__("vmov %0, %1" : "=r"(word.bits) : "t"(value));
+#else
     word.value = value;
+#endif
     return word.bits;
 }
 
@@ -40,47 +45,71 @@ TG_INLINE float tg_rounded(float value) {
 #endif
 }
 
-TG_INLINE float tg_add(float a, float b) {
-    return tg_rounded(a + b);
-}
+#ifdef TG_ARM_FPU
+#define TG_FLOAT_OPERATION(name, instruction, operator)                                            \
+    TG_INLINE float name(float a, float b) {                                                       \
+        float result;                                                                              \
+        TG_ASM(instruction " %0, %1, %2" : "=t"(result) : "t"(a), "t"(b));                         \
+        return result;                                                                             \
+    }
+#else
+#define TG_FLOAT_OPERATION(name, instruction, operator)                                            \
+    TG_INLINE float name(float a, float b) {                                                       \
+        return tg_rounded(a operator b);                                                           \
+    }
+#endif
 
-TG_INLINE float tg_mul(float a, float b) {
-    return tg_rounded(a * b);
-}
-
-TG_INLINE float tg_div(float a, float b) {
-    return tg_rounded(a / tg_rounded(b));
-}
+TG_FLOAT_OPERATION(tg_add, "vadd.f32", +)
+TG_FLOAT_OPERATION(tg_sub, "vsub.f32", -)
+TG_FLOAT_OPERATION(tg_mul, "vmul.f32", *)
+TG_FLOAT_OPERATION(tg_div, "vdiv.f32", /)
 
 // Correctly rounded, for zero and positive normal numbers.
 float tg_soft_sqrt(float value);
 
 TG_INLINE float tg_sqrt(float value) {
 #ifdef TG_SQRT_INSTRUCTION
-    // Volatile keeps it ahead of the integer work that should overlap it.
-    __asm__ volatile(TG_SQRT_INSTRUCTION : "+" TG_FLOAT_REGISTER(value));
+    TG_ASM(TG_SQRT_INSTRUCTION : "+" TG_FLOAT_REGISTER(value));
     return value;
 #else
     return tg_soft_sqrt(value);
 #endif
 }
 
-// The float nearest to a fixed-point number with up to 31 fraction bits.
-TG_INLINE float tg_from_fixed(int32_t fixed, uint32_t fraction_bits) {
+// The float nearest to a fixed-point number, signed or unsigned, with a constant count of fraction
+// bits.
+#if defined(TG_ARM_FPU)
+#define TG_VCVT(type, fixed, fraction_bits)                                                        \
+    __extension__({                                                                                \
+        float converted = tg_bits_float((uint32_t)(fixed));                                        \
+        TG_ASM("vcvt.f32." type " %0, %0, %1" : "+t"(converted) : "n"(fraction_bits));             \
+        converted;                                                                                 \
+    })
+#define TG_FROM_FIXED(fixed, fraction_bits) TG_VCVT("s32", fixed, fraction_bits)
+#define TG_FROM_UNSIGNED(fixed, fraction_bits) TG_VCVT("u32", fixed, fraction_bits)
+#else
+TG_INLINE float tg_halve(float whole, uint32_t times) {
 #ifdef __SOFTFP__
     // Lowering the exponent spares a call to the multiplication routine.
-    return fixed ? tg_bits_float(tg_float_bits((float)fixed) - (fraction_bits << 23)) : 0.0f;
+    const uint32_t bits = tg_float_bits(whole);
+    return tg_bits_float(bits != 0 ? bits - (times << 23) : 0);
 #else
-    return tg_mul((float)fixed, tg_bits_float(TG_FLOAT_ONE - (fraction_bits << 23)));
+    return tg_mul(whole, tg_bits_float(TG_FLOAT_ONE - (times << 23)));
 #endif
 }
-
-TG_INLINE float tg_from_unsigned(uint32_t fixed, uint32_t fraction_bits) {
-    return tg_mul((float)fixed, tg_bits_float(TG_FLOAT_ONE - (fraction_bits << 23)));
-}
+#define TG_FROM_FIXED(fixed, fraction_bits) tg_halve((float)(int32_t)(fixed), fraction_bits)
+#define TG_FROM_UNSIGNED(fixed, fraction_bits) tg_halve((float)(uint32_t)(fixed), fraction_bits)
+#endif
 
 TG_INLINE float tg_scale(float z, float mean, float sigma) {
-    return tg_add(tg_mul(z, sigma), mean);
+    const float scaled = tg_mul(z, sigma);
+#ifdef __SOFTFP__
+    // Adding zero changes nothing but -0, and would cost a call.
+    if (tg_float_bits(mean) == 0 && tg_float_bits(scaled) != TG_FLOAT_SIGN) {
+        return scaled;
+    }
+#endif
+    return tg_add(scaled, mean);
 }
 
 // tg_scale of three samples in turn, so that none waits for the FPU.

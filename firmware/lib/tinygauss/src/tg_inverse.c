@@ -4,20 +4,19 @@
 #include "tg_float.h"
 #include "tg_mwc.h"
 
-#define QUANTILE_BITS 28u
+#define QUANTILE_BITS 28
 
 TG_INLINE int32_t quantile_q28(uint32_t u) {
     // The probability of the nearer tail, in units of 2^-33. It is odd.
-    const uint32_t tail = ((u ^ (uint32_t)((int32_t)u >> 31)) << 1) | 1;
+    const uint32_t tail = ((u << 1) ^ (uint32_t)((int32_t)u >> 31)) | 1;
     const uint32_t octave = tg_leading_zeros(tail);
     const uint32_t mantissa = tail << octave;
-    const uint32_t segment = octave * 8 + (mantissa >> 28) - 8;
-    const int32_t offset = (int32_t)(mantissa & UINT32_C(0x0fffffff));
-    return tg_with_sign(tg_cubic_at(&tg_quantile_segments[segment], offset), u);
+    const tg_cubic *segment = &tg_quantile_segments[octave * 8 + (mantissa >> 28) % 8];
+    return tg_with_sign(tg_cubic_at(segment, mantissa, UINT32_C(0xf0000000)), u);
 }
 
 float tg_quantile(uint32_t u) {
-    return tg_from_fixed(quantile_q28(u), QUANTILE_BITS);
+    return TG_FROM_FIXED(quantile_q28(u), QUANTILE_BITS);
 }
 
 tg_status tg_inverse_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma) {
@@ -27,13 +26,13 @@ tg_status tg_inverse_f32(tg_rng *rng, float *out, size_t n, float mean, float si
     }
     tg_mwc mwc;
     tg_borrow_uniform(&mwc, rng);
-    for (; n >= 3; n -= 3, out += 3) {
-        const float first = tg_from_fixed(quantile_q28(tg_mwc_next(&mwc)), QUANTILE_BITS);
-        const float second = tg_from_fixed(quantile_q28(tg_mwc_next(&mwc)), QUANTILE_BITS);
-        const float third = tg_from_fixed(quantile_q28(tg_mwc_next(&mwc)), QUANTILE_BITS);
-        tg_store_three(out, first, second, third, mean, sigma);
+    for (const float *end = out + (n - n % 3); out != end; out += 3) {
+        const float a = TG_FROM_FIXED(quantile_q28(tg_mwc_next(&mwc)), QUANTILE_BITS);
+        const float b = TG_FROM_FIXED(quantile_q28(tg_mwc_next(&mwc)), QUANTILE_BITS);
+        const float c = TG_FROM_FIXED(quantile_q28(tg_mwc_next(&mwc)), QUANTILE_BITS);
+        tg_store_three(out, a, b, c, mean, sigma);
     }
-    for (; n > 0; n--) {
+    for (n %= 3; n > 0; n--) {
         *out++ = tg_scale(tg_quantile(tg_mwc_next(&mwc)), mean, sigma);
     }
     tg_mwc_copy(&rng->uniform, &mwc);

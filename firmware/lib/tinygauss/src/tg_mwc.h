@@ -18,7 +18,7 @@ TG_INLINE uint32_t tg_mwc_next(tg_mwc *mwc) {
     uint32_t carry = mwc->carry;
 #ifdef TG_ARM_DSP
     // carry:digit = digit * (A - 1) + digit + carry
-    __asm__("umaal %0, %1, %0, %2" : "+r"(digit), "+r"(carry) : "r"(TG_MWC_MULTIPLIER - 1));
+    TG_ASM("umaal %0, %1, %0, %2" : "+r"(digit), "+r"(carry) : "r"(TG_MWC_MULTIPLIER - 1));
 #else
     const uint64_t sum = (uint64_t)digit * TG_MWC_MULTIPLIER + carry;
     digit = (uint32_t)sum;

@@ -31,6 +31,10 @@
 #endif
 #endif
 
+// Volatile holds these instructions in the order written, which keeps few values live and hides
+// the FPU's latencies. A compiler's scheduler cannot see into them, and makes both worse.
+#define TG_ASM __asm__ volatile
+
 // A table read at random for every sample. Nothing writes to it: leaving out `const` is the one
 // way to have every linker script place it in RAM, and `used` stops LTO from moving it back.
 #if defined(__GNUC__) && defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M' &&               \

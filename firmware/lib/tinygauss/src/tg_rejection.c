@@ -5,20 +5,38 @@
 
 #include <stdbool.h>
 
-#define ONE_Q26 (INT32_C(1) << TG_LOG_BITS)
-
-// Whether -ln u > deficit, for the uniform u = 1 - word / 2^32. Deficit is in Q26.
+// Whether -ln u > deficit, for the uniform u = 1 - word / 2^32 and a deficit in Q21.
 TG_INLINE bool is_accepted(tg_mwc *mwc, uint32_t word, uint32_t deficit) {
-    if (word >> 6 > deficit) {
+    if (!TG_RARELY(word >> 11 < deficit)) {
         return true; // -ln u >= 1 - u
     }
     const uint32_t u = ~word;
-    if (TG_RARELY(u >> 16 == 0)) {
-        // Too few bits are left in u, but an exponential has no memory.
-        return 16 * TG_LN2_Q26 + tg_draw_exponential(mwc) > deficit;
+    if (word >> 11 < tg_umul_high(deficit, u)) {
+        return false; // -ln u <= (1 - u) / u
     }
-    const uint32_t octave = tg_leading_zeros(u);
-    return tg_minus_log(octave, ~((u << octave) << 1)) > deficit;
+    uint32_t octave = 16, fraction;
+    if (TG_RARELY(u >> 16 == 0)) {
+        // Too few bits are left. Below 2^-16, u is uniform again, so it is drawn afresh.
+        octave += tg_leading_zeros(tg_mwc_next(mwc) | 1);
+        fraction = tg_mwc_next(mwc);
+    } else {
+        octave = tg_leading_zeros(u);
+        fraction = ~((u << octave) << 1);
+    }
+    return tg_times_ln2(tg_minus_log2(octave, fraction)) >> 5 >= deficit;
+}
+
+// |z| in Q26. The low bit of *word, which the test hardly sees, is left over for the sign.
+TG_INLINE int32_t draw_magnitude(tg_mwc *mwc, uint32_t *word) {
+    for (;;) {
+        const uint32_t x = tg_times_ln2(tg_draw_minus_log2(mwc));
+        *word = tg_mwc_next(mwc);
+        // Past 33 this wraps to below -20, which is refused just as surely.
+        const int32_t from_one = (int32_t)(x - (UINT32_C(1) << TG_LOG_BITS));
+        if (is_accepted(mwc, *word, (uint32_t)tg_mul_high(from_one, from_one))) {
+            return (int32_t)x;
+        }
+    }
 }
 
 tg_status tg_rejection_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma) {
@@ -28,19 +46,10 @@ tg_status tg_rejection_f32(tg_rng *rng, float *out, size_t n, float mean, float 
     }
     tg_mwc mwc;
     tg_borrow_uniform(&mwc, rng);
-    for (const float *end = out + n; out != end;) {
-        const uint32_t x = tg_draw_exponential(&mwc);
-        const uint32_t word = tg_mwc_next(&mwc);
-        // Past 12, the chance of acceptance is below the smallest u, and the square overflows.
-        if (TG_RARELY(x >= 12 * ONE_Q26)) {
-            continue;
-        }
-        const int32_t from_one = (int32_t)x - ONE_Q26;
-        const uint32_t deficit = (uint32_t)(((int64_t)from_one * from_one) >> (TG_LOG_BITS + 1));
-        if (is_accepted(&mwc, word, deficit)) {
-            const int32_t z = tg_with_sign((int32_t)x, word << 31);
-            *out++ = tg_scale(tg_from_fixed(z, TG_LOG_BITS), mean, sigma);
-        }
+    for (const float *end = out + n; out != end; out++) {
+        uint32_t word;
+        const int32_t x = draw_magnitude(&mwc, &word);
+        *out = tg_scale(TG_FROM_FIXED(tg_with_sign(x, word << 31), TG_LOG_BITS), mean, sigma);
     }
     tg_mwc_copy(&rng->uniform, &mwc);
     return TG_OK;

@@ -7,7 +7,7 @@
 #include "tg_mwc.h"
 
 // Steele, Lea and Flood's SplitMix64.
-static uint64_t split_mix(uint64_t seed, uint32_t position) {
+static TG_NOINLINE uint64_t split_mix(uint64_t seed, uint32_t position) {
     uint64_t bits = seed + position * UINT64_C(0x9e3779b97f4a7c15);
     bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
@@ -15,10 +15,11 @@ static uint64_t split_mix(uint64_t seed, uint32_t position) {
 }
 
 // number = number * factor / b^4 mod m: Montgomery's product, whose reduction is a generator step.
-static TG_NOINLINE void multiply(tg_mwc *number, const uint32_t *factor) {
+static TG_NOINLINE void multiply(tg_mwc *number, const tg_mwc *factor) {
+    const uint32_t digits[4] = {factor->x, factor->y, factor->z, factor->carry};
     uint32_t x = 0, y = 0, z = 0;
     uint64_t top = 0; // the sum stays below 2m
-    for (const uint32_t *digit = factor; digit < factor + 4; digit++) {
+    for (const uint32_t *digit = digits; digit < digits + 4; digit++) {
         uint64_t column = (uint64_t)*digit * number->x + x;
         const uint32_t lowest = (uint32_t)column;
         column = (uint64_t)*digit * number->y + y + (column >> 32);
@@ -53,14 +54,18 @@ void tg_seed(tg_rng *rng, uint64_t seed, uint32_t stream) {
     // 0 < carry < A - 1 rules out both fixed points.
     rng->uniform.carry = 1 + tg_umul_high((uint32_t)(high >> 32), TG_MWC_MULTIPLIER - 2);
 
-    // A stream holds two generators, each one jump long.
-    for (size_t power = 1; stream != 0; stream >>= 1, power++) {
+    // A stream is two jumps long, one for each generator. Until its turn comes, `layers` holds the
+    // powers of the jump, which keeps the stack small.
+    tg_mwc *power = &rng->layers;
+    tg_mwc_copy(power, &tg_jump);
+    for (; stream != 0; stream >>= 1) {
+        multiply(power, power);
         if (stream & 1) {
-            multiply(&rng->uniform, tg_jumps[power]);
+            multiply(&rng->uniform, power);
         }
     }
     tg_mwc_copy(&rng->layers, &rng->uniform);
-    multiply(&rng->layers, tg_jumps[0]);
+    multiply(&rng->layers, &tg_jump);
     rng->spare = 0.0f;
     rng->has_spare = 0;
     rng->seeded = 1;

@@ -11,10 +11,13 @@
 #include "tg_mwc.h"
 
 // A layer's sample is below 4 and comes in Q28; an edge's is below 16 and comes in Q27.
-#define TG_LAYER_BITS 28u
-#define TG_EDGE_BITS 27u
+#define TG_LAYER_BITS 28
+#define TG_EDGE_BITS 27
 
 int32_t tg_draw_edge(tg_mwc *uniform);
+
+// An Exp(1) sample in Q26, for the tail.
+uint32_t tg_draw_exponential(tg_mwc *mwc);
 
 // The width of the next sample's layer, or 0 for an edge.
 TG_INLINE int32_t tg_next_width(const tg_mwc *layers) {
@@ -22,13 +25,17 @@ TG_INLINE int32_t tg_next_width(const tg_mwc *layers) {
 }
 
 // Fills from `out` to `end`, one sample at a time, with convert(z, fraction bits, mean, sigma).
-#define TG_FILL_SINGLY(rng, layers, out, end, convert, mean, sigma)                                \
-    for (; (out) != (end); (out)++) {                                                              \
-        const int32_t width = tg_next_width(&(layers));                                            \
-        const int32_t z = tg_mul_high((int32_t)tg_mwc_next(&(layers)), width);                     \
-        *(out) = TG_RARELY(width == 0)                                                             \
-                     ? convert(tg_draw_edge(&(rng)->uniform), TG_EDGE_BITS, mean, sigma)           \
-                     : convert(z, TG_LAYER_BITS, mean, sigma);                                     \
+// Like the macros of tg_ziggurat_arm.h, it works on the caller's variables: those four, `rng`, and
+// `layers`, a copy of rng->layers.
+#define TG_FILL_SINGLY(convert)                                                                    \
+    for (; out != end; out++) {                                                                    \
+        const int32_t width = tg_next_width(&layers);                                              \
+        const int32_t position = (int32_t)tg_mwc_next(&layers);                                    \
+        if (TG_RARELY(width == 0)) {                                                               \
+            *out = convert(tg_draw_edge(&rng->uniform), TG_EDGE_BITS, mean, sigma);                \
+        } else {                                                                                   \
+            *out = convert(tg_mul_high(position, width), TG_LAYER_BITS, mean, sigma);              \
+        }                                                                                          \
     }
 
 #endif

@@ -1,93 +1,113 @@
-// The Ziggurat's fast path on cores with the DSP extension, twelve samples at a time. Compilers
-// spill this loop, which holds 13 values in registers and makes no call.
+// The Ziggurat's fast path on cores with the DSP extension. Compilers spill this loop, which holds
+// 13 values in registers, so it is assembly. It makes a block of samples with no branch.
 //
-// `control` counts the samples left, above bit 12. A sample that draws an edge sets its bit among
-// the low 12, and the sign bit, which ends the loop after that block. C then fills the edge in.
+// A layer's width is odd and an edge's is 0. Each sample copies that bit to the top of `control`,
+// above a count of the blocks left. Adding 0xff to the count then carries out of the word only if
+// every bit is set and a block remains. Otherwise C takes over and fills in the edges.
 #ifndef TG_ZIGGURAT_ARM_H
 #define TG_ZIGGURAT_ARM_H
 
 #include "tg_ziggurat.h"
 
-// Without optimisation, compilers have too few registers to offer.
-#if defined(TG_ARM_DSP) && defined(__OPTIMIZE__)
+#ifdef TG_ARM_DSP
 
-#define TG_BLOCK 12
-#define TG_LONGEST_RUN 0x40000
-
-// Opcodes are 32 bits wide, or 16 in pairs: a run of unaligned ones costs a cycle.
+// Opcodes are all 32 bits wide, since a run of unaligned ones costs a cycle.
 // clang-format off
 #define TG_STEP(digit, word)                                                                       \
     "umaal %[" #digit "], %[carry], %[" #digit "], %[multiplier]\n"                                \
-    "eor.w %[" #word "], %[" #digit "], %[carry]\n"
-#define TG_SLOT(r, word)  "ubfx %[" #r "], %[" #word "], #0, #9\n"
-#define TG_WIDTH(r)       "ldr.w %[" #r "], [%[widths], %[" #r "], lsl #2]\n"
-#define TG_PLACE(r, word) "smmulr %[" #r "], %[" #r "], %[" #word "]\n"
+    "eor.w " #word ", %[" #digit "], %[carry]\n"
+#define TG_SLOT(r, word) "ubfx " #r ", " #word ", #0, #9\n"
+#define TG_WIDTH(r) "ldr.w " #r ", [%[widths], " #r ", lsl #2]\n"
+// Turns the width in r into the block's sample i, in Q28.
+#define TG_PLACE(r, word, i)                                                                       \
+    "bfi %[control], " #r ", #31 - (" #i "), #1\n"                                                 \
+    "smmulr " #r ", " #r ", " #word "\n"
 
-// Widths are odd, so one TST finds a zero in either of two. `i` is the group's first sample.
-#define TG_IF_EDGE(i)     "beq.w 1" #i "1f\n 1" #i "2:\n"
-#define TG_MARK(r, i)     "cmp %[" #r "], #0\n it eq\n orreq %[control], %[control], #1 << (" #i ")\n"
-#define TG_ON_EDGE(i, marks)                                                                       \
-    "1" #i "1:\n" marks "orr %[control], %[control], #1 << 31\n b 1" #i "2b\n"
+// The newest word passes from sample to sample in r0.
+#define TG_LOOP(block, store)                                                                      \
+    "eor.w r0, %[z], %[carry]\n .balign 4\n 0:\n" block                                            \
+    "adds.w %[control], %[control], %[step]\n" store "bcs.w 0b\n"
+#define TG_LOOP_OUTPUTS                                                                            \
+    [x] "+r"(x), [y] "+r"(y), [z] "+r"(z), [carry] "+r"(carry), [out] "+r"(cursor),                \
+    [control] "+r"(control)
+#define TG_LOOP_INPUTS(size)                                                                       \
+    [multiplier] "r"(TG_MWC_MULTIPLIER - 1), [widths] "r"(widths),                                 \
+    [step] "i"(TG_COUNT_STEP(size))
+#define TG_LOOP_CLOBBERS "r0", "r1", "r2", "cc", "memory"
 
-// Leave samples in Q28 in a, b (and c). Word v passes from one group to the next.
-#define TG_DRAW_TWO(i, older, newer)                                                               \
-    TG_SLOT(a, v) TG_STEP(older, v) TG_SLOT(b, v) TG_WIDTH(a) TG_WIDTH(b)                          \
-    "tst.w %[a], %[b]\n" TG_IF_EDGE(i)                                                             \
-    TG_PLACE(a, v) TG_STEP(newer, v) TG_PLACE(b, v)
-#define TG_DRAW_THREE(i)                                                                           \
-    TG_SLOT(a, v) TG_STEP(x, v) TG_SLOT(b, v) TG_STEP(y, w) TG_SLOT(c, w)                          \
-    TG_WIDTH(a) TG_WIDTH(b) TG_WIDTH(c)                                                            \
-    "tst %[a], %[b]\n it ne\n tstne.w %[c], %[c]\n" TG_IF_EDGE(i)                                  \
-    TG_PLACE(a, v) TG_PLACE(b, w) TG_STEP(z, v) TG_PLACE(c, v)
-#define TG_MARK_TWO(i)   TG_ON_EDGE(i, TG_MARK(a, i) TG_MARK(b, i + 1))
-#define TG_MARK_THREE(i) TG_ON_EDGE(i, TG_MARK(a, i) TG_MARK(b, i + 1) TG_MARK(c, i + 2))
+// Three samples that leave through core registers a, b and a again. Each is stored right after the
+// next one's load, where a store is free; convert(r, spare) may then use that register.
+#define TG_ONE(r, last, digit, i, store_last, convert)                                             \
+    TG_SLOT(r, r0) TG_STEP(digit, r0) TG_WIDTH(r) store_last(#last)                                \
+    TG_PLACE(r, r0, i) convert(#r, #last)
+#define TG_CORE_THREE(a, b, i, store_last, convert, store)                                         \
+    TG_ONE(a, b, x, i, store_last, convert) TG_ONE(b, a, y, i + 1    , store, convert)             \
+    TG_ONE(a, b, z, i + 2, store, convert)
+#define TG_NO_STORE(r)
+#define TG_STORE_WORD(r) "str " r ", [%[out]], #4\n"
+#define TG_CORE_SHORT(convert, store)                                                              \
+    TG_CORE_THREE(r1, r2, 0, TG_NO_STORE, convert, store) store("r1")
+#define TG_CORE_TWELVE(convert, store)                                                             \
+    TG_CORE_THREE(r1, r2, 0, TG_NO_STORE, convert, store)                                          \
+    TG_CORE_THREE(r2, r1, 3, store, convert, store)                                                \
+    TG_CORE_THREE(r1, r2, 6, store, convert, store)                                                \
+    TG_CORE_THREE(r2, r1, 9, store, convert, store) store("r2")
 
-#define TG_LOOP(block, store, marks)                                                               \
-    "eor %[v], %[z], %[carry]\n .balign 4\n 0:\n" block                                            \
-    "subs.w %[control], %[control], #12 << 12\n" store "bge 0b\n b 9f\n" marks "9:\n"
-
-// Samples that leave through core registers: emit(r) converts one and stores it.
-#define TG_TWO(i, older, newer, emit) TG_DRAW_TWO(i, older, newer) emit(a) emit(b)
-#define TG_INTEGER_LOOP(emit)                                                                      \
-    TG_LOOP(TG_TWO(0, x, y, emit) TG_TWO(2, z, x, emit) TG_TWO(4, y, z, emit)                      \
-            TG_TWO(6, x, y, emit) TG_TWO(8, z, x, emit) TG_TWO(10, y, z, emit), "",                \
-            TG_MARK_TWO(0) TG_MARK_TWO(2) TG_MARK_TWO(4)                                           \
-            TG_MARK_TWO(6) TG_MARK_TWO(8) TG_MARK_TWO(10))
-
-// Samples that leave through s0 to s11: each(op, i, j, k) applies an operation to three of them,
-// so that no instruction waits for the one before.
-#define TG_EACH(op, i, j, k) op("s" #i) op("s" #j) op("s" #k)
-#define TG_THREE(i, j, k, convert)                                                                 \
-    TG_DRAW_THREE(i) "vmov s" #i ", s" #j ", %[a], %[b]\n vmov s" #k ", %[c]\n" convert(i, j, k)
-#define TG_FLOAT_LOOP(convert)                                                                     \
-    TG_LOOP(TG_THREE(0, 1, 2, convert) TG_THREE(3, 4, 5, convert)                                  \
-            TG_THREE(6, 7, 8, convert) TG_THREE(9, 10, 11, convert),                               \
-            "vstmia %[cursor]!, {s0-s11}\n",                                                       \
-            TG_MARK_THREE(0) TG_MARK_THREE(3) TG_MARK_THREE(6) TG_MARK_THREE(9))
-#define TG_FLOAT_CLOBBERS "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11"
-
-// The operands that all loops share. The caller declares the scratch words a, b and v.
-#define TG_LOOP_OUTPUTS(layers, out)                                                               \
-    [x] "+r"((layers).x), [y] "+r"((layers).y), [z] "+r"((layers).z),                              \
-    [carry] "+r"((layers).carry), [cursor] "+r"(out), [control] "+r"(control),                     \
-    [a] "=&l"(a), [b] "=&l"(b), [v] "=&r"(v)
-#define TG_LOOP_INPUTS [multiplier] "r"(TG_MWC_MULTIPLIER - 1), [widths] "r"(tg_layer_widths)
+// Three samples that leave through the FPU's registers i, j and k. Their loads run back to back.
+// It also needs r3 and r12.
+#define TG_FPU_THREE(i, j, k, convert)                                                             \
+    TG_SLOT(r1, r0) TG_STEP(x, r0) TG_SLOT(r2, r0) TG_STEP(y, r12) TG_SLOT(r3, r12)                \
+    TG_WIDTH(r1) TG_WIDTH(r2) TG_WIDTH(r3)                                                         \
+    TG_PLACE(r1, r0, i) TG_PLACE(r2, r12, j) TG_STEP(z, r0) TG_PLACE(r3, r0, k)                    \
+    "vmov s" #i ", s" #j ", r1, r2\n vmov s" #k ", r3\n" convert("s" #i, "s" #j, "s" #k)
 // clang-format on
 
-// Fills whole blocks with `loop`, an asm statement, and their edges as TG_FILL_SINGLY would.
-#define TG_FILL_BLOCKS(rng, out, end, loop, convert, mean, sigma)                                  \
-    while ((end) - (out) >= TG_BLOCK) {                                                            \
-        const ptrdiff_t run = (end) - (out) < TG_LONGEST_RUN ? (end) - (out) : TG_LONGEST_RUN;     \
-        uint32_t control = (uint32_t)(run - TG_BLOCK) << TG_BLOCK, a, b, v;                        \
+#define TG_COUNT_STEP(size) (UINT32_C(0xff) << (24 - (size)))
+
+// Runs `loop`, an asm statement, over blocks of `size` until `end` is near or a block has edges.
+// Bit d of `edges` is then set if out[-1 - d] is one.
+//
+// The count keeps its low 8 bits only, so a long fill comes back for more.
+// Naming the registers spares the allocator a puzzle that it can fail. Only the multiplier's is
+// left to it: r7 or r9, whichever the frame pointer or the platform does not hold.
+#define TG_RUN_BLOCKS(size, loop, edges)                                                           \
+    do {                                                                                           \
+        const uint32_t further = bytes_left / ((size) * sizeof *out) - 1;                          \
+        const uint32_t count = further << (24 - (size));                                           \
+        register uint32_t x __asm__("r4") = layers.x, y __asm__("r5") = layers.y;                  \
+        register uint32_t z __asm__("r6") = layers.z, carry __asm__("r8") = layers.carry;          \
+        register uint32_t control __asm__("r10") = count;                                          \
+        register void *cursor __asm__("r11") = out;                                                \
+        register const int32_t *widths __asm__("lr") = tg_layer_widths;                            \
         loop;                                                                                      \
-        for (control %= 1u << TG_BLOCK; control != 0; control &= control - 1) {                    \
-            (out)[__builtin_ctz(control) - TG_BLOCK] =                                             \
-                convert(tg_draw_edge(&(rng)->uniform), TG_EDGE_BITS, mean, sigma);                 \
+        layers = (tg_mwc){x, y, z, carry};                                                         \
+        out = cursor;                                                                              \
+        (edges) = TG_RARELY(control != UINT32_MAX << (24 - (size)))                                \
+                      ? ~(control - TG_COUNT_STEP(size)) >> (32 - (size))                          \
+                      : 0;                                                                         \
+    } while (0)
+
+// Fills all but the last two samples at most: with `long_loop` while its block fits, then by
+// threes. Edges are filled in earliest first, as TG_FILL_SINGLY would have.
+#define TG_FILL_BLOCKS(size, long_loop, short_loop, convert)                                       \
+    for (;;) {                                                                                     \
+        const size_t bytes_left = (size_t)((const char *)end - (const char *)out);                 \
+        uint32_t edges;                                                                            \
+        if (!TG_RARELY(bytes_left < (size) * sizeof *out)) {                                       \
+            TG_RUN_BLOCKS(size, long_loop, edges);                                                 \
+        } else if (bytes_left >= 3 * sizeof *out) {                                                \
+            TG_RUN_BLOCKS(3, short_loop, edges);                                                   \
+        } else {                                                                                   \
+            break;                                                                                 \
+        }                                                                                          \
+        while (TG_RARELY(edges != 0)) {                                                            \
+            const int32_t z = tg_draw_edge(&rng->uniform);                                         \
+            const int back = 32 - __builtin_clz(edges);                                            \
+            out[-back] = convert(z, TG_EDGE_BITS, mean, sigma);                                    \
+            edges ^= UINT32_C(1) << (back - 1);                                                    \
         }                                                                                          \
     }
 
-#else
-#define TG_FILL_BLOCKS(rng, out, end, loop, convert, mean, sigma)
 #endif
 
 #endif

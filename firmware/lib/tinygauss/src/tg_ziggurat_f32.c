@@ -1,79 +1,91 @@
 #include "tg_float.h"
 #include "tg_ziggurat_arm.h"
 
-#define UNIT(z, fraction_bits, mean, sigma) tg_from_fixed(z, fraction_bits)
-#define SCALED(z, fraction_bits, mean, sigma) tg_scale(tg_from_fixed(z, fraction_bits), mean, sigma)
+#define UNIT(z, fraction_bits, mean, sigma) TG_FROM_FIXED(z, fraction_bits)
+#define SCALED(z, fraction_bits, mean, sigma) tg_scale(TG_FROM_FIXED(z, fraction_bits), mean, sigma)
 
+#if defined(TG_ARM_DSP) && defined(TG_ARM_FPU)
+// Each operation goes to three samples in turn, so that none waits for the FPU.
 // clang-format off
 #define TO_FLOAT(s)    "vcvt.f32.s32 " s ", " s ", #28\n"
 #define TIMES_SIGMA(s) "vmul.f32 " s ", " s ", %[sigma]\n"
 #define PLUS_MEAN(s)   "vadd.f32 " s ", " s ", %[mean]\n"
-#define UNIT_THREE(i, j, k) TG_EACH(TO_FLOAT, i, j, k)
-#define SCALED_THREE(i, j, k)                                                                      \
-    UNIT_THREE(i, j, k) TG_EACH(TIMES_SIGMA, i, j, k) TG_EACH(PLUS_MEAN, i, j, k)
-#define FLOAT_LOOP(convert, ...)                                                                   \
-    uint32_t c, w;                                                                                 \
-    __asm__ volatile(TG_FLOAT_LOOP(convert)                                                        \
-                     : TG_LOOP_OUTPUTS(layers, out), [c] "=&r"(c), [w] "=&r"(w)                    \
-                     : __VA_ARGS__ : TG_FLOAT_CLOBBERS, "cc", "memory")
-// clang-format on
+#define UNIT_THREE(a, b, c) TO_FLOAT(a) TO_FLOAT(b) TO_FLOAT(c)
+#define SCALED_THREE(a, b, c)                                                                      \
+    UNIT_THREE(a, b, c) TIMES_SIGMA(a) TIMES_SIGMA(b) TIMES_SIGMA(c)                               \
+    PLUS_MEAN(a) PLUS_MEAN(b) PLUS_MEAN(c)
+#define UNIT_INPUTS(size) TG_LOOP_INPUTS(size)
+#define SCALED_INPUTS(size) TG_LOOP_INPUTS(size), [mean] "t"(mean), [sigma] "t"(sigma)
 
-static TG_NOINLINE tg_status fill_unit(tg_rng *rng, float *out, const float *end) {
-    tg_ensure_seeded(rng);
+#define FLOAT_LOOP(block, registers, ...)                                                          \
+    __asm__ volatile(TG_LOOP(block, "vstmia %[out]!, {" registers "}\n")                           \
+                     : TG_LOOP_OUTPUTS : __VA_ARGS__                                               \
+                     : TG_LOOP_CLOBBERS, "r3", "r12", "s0", "s1", "s2", "s3", "s4", "s5", "s6",    \
+                       "s7", "s8", "s9", "s10", "s11", "s12", "s13", "s14")
+#define FIFTEEN(three)                                                                             \
+    TG_FPU_THREE(0, 1, 2, three) TG_FPU_THREE(3, 4, 5, three) TG_FPU_THREE(6, 7, 8, three)         \
+    TG_FPU_THREE(9, 10, 11, three) TG_FPU_THREE(12, 13, 14, three)
+#define FILL_FLOAT_BLOCKS(kind)                                                                    \
+    TG_FILL_BLOCKS(15, FLOAT_LOOP(FIFTEEN(kind##_THREE), "s0-s14", kind##_INPUTS(15)),             \
+                   FLOAT_LOOP(TG_FPU_THREE(0, 1, 2, kind##_THREE), "s0-s2", kind##_INPUTS(3)), kind)
+// clang-format on
+#define FILL_UNIT_BLOCKS FILL_FLOAT_BLOCKS(UNIT)
+#define FILL_SCALED_BLOCKS FILL_FLOAT_BLOCKS(SCALED)
+
+#elif defined(TG_ARM_DSP)
+// Soft float: the FPU may be off, so build the float's bits. r3 holds sign and exponent, and SBCS
+// carries when the dropped byte plus the last kept bit passes one half, which rounds ties to even.
+// clang-format off
+#define TO_FLOAT_BITS(r, spare)                                                                    \
+    "ands r3, " r ", #1 << 31\n it ne\n negne " r ", " r "\n"                                      \
+    "clz r12, " r "\n lsls.w " r ", " r ", r12\n"                                                  \
+    "rsb r12, r12, #129\n it ne\n addne r3, r3, r12, lsl #23\n"                                    \
+    "lsrs " spare ", " r ", #9\n lsl.w " spare ", " r ", #24\n sbcs " spare ", #1 << 31\n"         \
+    "adc " r ", r3, " r ", lsr #8\n"
+#define SOFT_LOOP(size, block)                                                                     \
+    __asm__ volatile(TG_LOOP(block(TO_FLOAT_BITS, TG_STORE_WORD), "") : TG_LOOP_OUTPUTS            \
+                     : TG_LOOP_INPUTS(size) : TG_LOOP_CLOBBERS, "r3", "r12")
+#define FILL_UNIT_BLOCKS                                                                           \
+    TG_FILL_BLOCKS(12, SOFT_LOOP(12, TG_CORE_TWELVE), SOFT_LOOP(3, TG_CORE_SHORT), UNIT)
+// clang-format on
+#define FILL_SCALED_BLOCKS
+
+#else
+#define FILL_UNIT_BLOCKS
+#define FILL_SCALED_BLOCKS
+#endif
+
+static TG_NOINLINE tg_status fill_scaled(tg_rng *rng, float *out, const float *end, float mean,
+                                         float sigma) {
     tg_mwc layers;
     tg_mwc_copy(&layers, &rng->layers);
-#ifdef TG_ARM_FPU
-    TG_FILL_BLOCKS(rng, out, end, FLOAT_LOOP(UNIT_THREE, TG_LOOP_INPUTS), UNIT, 0, 1)
-#endif
-    TG_FILL_SINGLY(rng, layers, out, end, UNIT, 0, 1)
+    FILL_SCALED_BLOCKS
+    TG_FILL_SINGLY(SCALED)
     tg_mwc_copy(&rng->layers, &layers);
     return TG_OK;
 }
 
-static TG_NOINLINE tg_status fill_scaled(tg_rng *rng, float *out, const float *end, float mean,
-                                         float sigma) {
+static TG_NOINLINE tg_status check_and_fill(tg_rng *rng, float *out, size_t n, float mean,
+                                            float sigma) {
     const tg_status status = tg_check_f32(rng, out, mean, sigma);
     if (status != TG_OK) {
         return status;
     }
     tg_ensure_seeded(rng);
-    tg_mwc layers;
-    tg_mwc_copy(&layers, &rng->layers);
-#ifdef TG_ARM_FPU
-    TG_FILL_BLOCKS(rng, out, end,
-                   FLOAT_LOOP(SCALED_THREE, TG_LOOP_INPUTS, [mean] "t"(mean), [sigma] "t"(sigma)),
-                   SCALED, mean, sigma)
-#endif
-    TG_FILL_SINGLY(rng, layers, out, end, SCALED, mean, sigma)
-    tg_mwc_copy(&rng->layers, &layers);
-    return TG_OK;
-}
-
-tg_status tg_ziggurat_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma) {
-    if (TG_RARELY(!rng || !out)) {
-        return TG_ERROR_NULL;
-    }
-    if (tg_float_bits(mean) == 0 && tg_float_bits(sigma) == TG_FLOAT_ONE) {
-        return fill_unit(rng, out, out + n);
-    }
     return fill_scaled(rng, out, out + n, mean, sigma);
 }
 
-// An unseeded state always lands here, since slot 0 is an edge.
-static TG_NOINLINE float normal_from_edge(tg_rng *rng) {
-    if (TG_RARELY(!rng->seeded)) {
-        float sample;
-        (void)fill_unit(rng, &sample, &sample + 1);
-        return sample;
+// N(0,1) needs no scaling. Any doubt goes the general way; an unseeded state has no carry.
+tg_status tg_ziggurat_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma) {
+    if (TG_RARELY(!rng || !out || (tg_float_bits(mean) | (tg_float_bits(sigma) ^ TG_FLOAT_ONE)) ||
+                  rng->layers.carry == 0)) {
+        return check_and_fill(rng, out, n, mean, sigma);
     }
-    return tg_from_fixed(tg_draw_edge(&rng->uniform), TG_EDGE_BITS);
-}
-
-float tg_normal(tg_rng *rng) {
-    const int32_t width = tg_next_width(&rng->layers);
-    const int32_t position = (int32_t)tg_mwc_next(&rng->layers);
-    if (TG_RARELY(width == 0)) {
-        return normal_from_edge(rng);
-    }
-    return tg_from_fixed(tg_mul_high(position, width), TG_LAYER_BITS);
+    const float *end = out + n;
+    tg_mwc layers;
+    tg_mwc_copy(&layers, &rng->layers);
+    FILL_UNIT_BLOCKS
+    TG_FILL_SINGLY(UNIT)
+    tg_mwc_copy(&rng->layers, &layers);
+    return TG_OK;
 }

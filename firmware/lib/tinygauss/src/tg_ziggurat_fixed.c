@@ -15,65 +15,75 @@ TG_INLINE int32_t to_q31(int32_t z, uint32_t fraction_bits, int32_t mean, int32_
     return (int32_t)sum;
 }
 
+#ifdef TG_ARM_DSP
 // clang-format off
-#define EMIT_Q15(r)                                                                                \
-    "smmlar %[" #r "], %[" #r "], %[scale], %[mean]\n"                                             \
-    "ssat %[" #r "], #16, %[" #r "]\n"                                                             \
-    "strh %[" #r "], [%[cursor]], #2\n"
+#define STORE_Q15(r) "strh " r ", [%[out]], #2\n"
+#define SCALE_Q15(r, spare) "smmlar " r ", " r ", %[scale], %[mean]\n ssat " r ", #16, " r "\n"
+#define SCALE_Q31(r, spare)                                                                        \
+    "lsl.w " spare ", " r ", #1\n smmlar " r ", " spare ", %[scale], " r "\n"                      \
+    "qadd " r ", " r ", %[mean]\n"
 
-// The product is 2z * 8 sigma / 2^32. From sigma = 2^28, 8 sigma reads as 2^32 less than it is,
-// and the multiplication adds 2z back. Past 2^29 the product could overflow before it saturates.
-#define EMIT_Q31(r, multiply)                                                                      \
-    "lsl.w %[" #r "], %[" #r "], #1\n" multiply                                                    \
-    "qadd %[" #r "], %[" #r "], %[mean]\n"                                                         \
-    "str %[" #r "], [%[cursor]], #4\n"
-#define EMIT_NARROW_Q31(r) EMIT_Q31(r, "smmulr %[" #r "], %[" #r "], %[scale]\n")
-#define EMIT_WIDE_Q31(r)   EMIT_Q31(r, "smmlar %[" #r "], %[" #r "], %[scale], %[" #r "]\n")
-
-#define FIXED_LOOP(emit, shift)                                                                    \
-    __asm__ volatile(TG_INTEGER_LOOP(emit) : TG_LOOP_OUTPUTS(layers, out)                          \
-                     : TG_LOOP_INPUTS, [mean] "r"((int32_t)mean),                                  \
-                       [scale] "r"((uint32_t)sigma << (shift))                                     \
-                     : "cc", "memory")
+#define FIXED_LOOP(size, block)                                                                    \
+    register int32_t pinned_mean __asm__("r3") = mean;                                             \
+    register int32_t pinned_scale __asm__("r12") = scale;                                          \
+    __asm__ volatile(TG_LOOP(block, "") : TG_LOOP_OUTPUTS                                          \
+                     : TG_LOOP_INPUTS(size), [mean] "r"(pinned_mean), [scale] "r"(pinned_scale)    \
+                     : TG_LOOP_CLOBBERS)
+#define FILL_FIXED_BLOCKS(scaling, store, convert)                                                 \
+    TG_FILL_BLOCKS(12, FIXED_LOOP(12, TG_CORE_TWELVE(scaling, store)),                             \
+                   FIXED_LOOP(3, TG_CORE_SHORT(scaling, store)), convert)
 // clang-format on
+#endif
 
-TG_INLINE tg_status check_fixed(const tg_rng *rng, const void *out, int32_t sigma) {
+static TG_NOINLINE tg_status fill_q15(tg_rng *rng, int16_t *out, const int16_t *end, int32_t mean,
+                                      int32_t sigma) {
+    tg_mwc layers;
+    tg_mwc_copy(&layers, &rng->layers);
+#ifdef TG_ARM_DSP
+    const int32_t scale = sigma << 4;
+    FILL_FIXED_BLOCKS(SCALE_Q15, STORE_Q15, to_q15)
+#endif
+    TG_FILL_SINGLY(to_q15)
+    tg_mwc_copy(&rng->layers, &layers);
+    return TG_OK;
+}
+
+static TG_NOINLINE tg_status fill_q31(tg_rng *rng, int32_t *out, const int32_t *end, int32_t mean,
+                                      int32_t sigma) {
+    tg_mwc layers;
+    tg_mwc_copy(&layers, &rng->layers);
+#ifdef TG_ARM_DSP
+    // z sigma / 2^28 = z + 2z (8 sigma - 2^31) / 2^32. At sigma = 2^29 the factor is one too large
+    // for a word, but that changes no rounding. Past it, the sum could overflow before it
+    // saturates.
+    const int32_t widest = INT32_C(1) << 29;
+    if (sigma <= widest) {
+        const int32_t scale = sigma == widest ? INT32_MAX : 8 * (sigma - widest / 2);
+        FILL_FIXED_BLOCKS(SCALE_Q31, TG_STORE_WORD, to_q31)
+    }
+#endif
+    TG_FILL_SINGLY(to_q31)
+    tg_mwc_copy(&rng->layers, &layers);
+    return TG_OK;
+}
+
+TG_INLINE tg_status prepare_fixed(tg_rng *rng, const void *out, int32_t sigma) {
     if (TG_RARELY(!rng || !out)) {
         return TG_ERROR_NULL;
     }
-    return sigma < 0 ? TG_ERROR_SIGMA : TG_OK;
+    if (TG_RARELY(sigma < 0)) {
+        return TG_ERROR_SIGMA;
+    }
+    tg_ensure_seeded(rng);
+    return TG_OK;
 }
 
 tg_status tg_ziggurat_q15(tg_rng *rng, int16_t *out, size_t n, int16_t mean, int16_t sigma) {
-    const tg_status status = check_fixed(rng, out, sigma);
-    if (status != TG_OK) {
-        return status;
-    }
-    tg_ensure_seeded(rng);
-    const int16_t *end = out + n;
-    tg_mwc layers;
-    tg_mwc_copy(&layers, &rng->layers);
-    TG_FILL_BLOCKS(rng, out, end, FIXED_LOOP(EMIT_Q15, 4), to_q15, mean, sigma)
-    TG_FILL_SINGLY(rng, layers, out, end, to_q15, mean, sigma)
-    tg_mwc_copy(&rng->layers, &layers);
-    return TG_OK;
+    const tg_status status = prepare_fixed(rng, out, sigma);
+    return status == TG_OK ? fill_q15(rng, out, out + n, mean, sigma) : status;
 }
 
 tg_status tg_ziggurat_q31(tg_rng *rng, int32_t *out, size_t n, int32_t mean, int32_t sigma) {
-    const tg_status status = check_fixed(rng, out, sigma);
-    if (status != TG_OK) {
-        return status;
-    }
-    tg_ensure_seeded(rng);
-    const int32_t *end = out + n;
-    tg_mwc layers;
-    tg_mwc_copy(&layers, &rng->layers);
-    if (sigma < INT32_C(1) << 28) {
-        TG_FILL_BLOCKS(rng, out, end, FIXED_LOOP(EMIT_NARROW_Q31, 3), to_q31, mean, sigma)
-    } else if (sigma <= INT32_C(1) << 29) {
-        TG_FILL_BLOCKS(rng, out, end, FIXED_LOOP(EMIT_WIDE_Q31, 3), to_q31, mean, sigma)
-    }
-    TG_FILL_SINGLY(rng, layers, out, end, to_q31, mean, sigma)
-    tg_mwc_copy(&rng->layers, &layers);
-    return TG_OK;
+    const tg_status status = prepare_fixed(rng, out, sigma);
+    return status == TG_OK ? fill_q31(rng, out, out + n, mean, sigma) : status;
 }
