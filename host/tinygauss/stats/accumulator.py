@@ -174,7 +174,10 @@ class Accumulator:
         self.stretches.add(position + length * np.arange(count), totals)
 
     def _add_runs(self, cells: Integers, position: int) -> None:
-        length = self.layout.run_length
-        anchors = np.flatnonzero(cells[:-length] >= self.layout.anchor_cell)[: BLOCK // 4 // length]
-        hashes = cells[anchors[:, None] + np.arange(1, length + 1)] @ HASH_WEIGHTS[:length]
-        self.fingerprints.add(hashes, position + anchors, len(anchors))
+        layout, length = self.layout, self.layout.run_length
+        ends = np.flatnonzero(cells[: -length - layout.anchor_length] >= layout.anchor_cell)
+        for _ in range(1, layout.anchor_length):
+            ends = ends[cells[ends + 1] >= layout.anchor_cell] + 1
+        ends = ends[: BLOCK // 2 // length]  # bounds the work on faulty samples
+        hashes = cells[ends[:, None] + np.arange(1, length + 1)] @ HASH_WEIGHTS[:length]
+        self.fingerprints.add(hashes, position + ends, len(ends))

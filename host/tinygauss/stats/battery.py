@@ -10,7 +10,7 @@ import numpy as np
 
 from tinygauss.stats import wording
 from tinygauss.stats.accumulator import Accumulator
-from tinygauss.stats.checks import Outcome, moments, repeats, serial, shape, tails
+from tinygauss.stats.checks import Outcome, drift, moments, repeats, serial, shape, tails
 from tinygauss.stats.curves import curves
 from tinygauss.stats.grids import StepGrid
 from tinygauss.stats.laws import Normal
@@ -34,6 +34,8 @@ def conclude(totals: Accumulator) -> Verification:
         outcomes.append(_no_spread(totals))
     if tally and not (shortage and claim.fits):
         outcomes += _exact_checks(totals, tally)
+    elif tally and _exceeds_limits(totals):
+        outcomes.append(tails.outliers(totals, tally))
     if tally and not shortage:
         outcomes += _large_sample_checks(totals, tally, spectrum)
     checks = _judge([outcome for outcome in outcomes if outcome], claim.alpha)
@@ -58,7 +60,7 @@ def conclude(totals: Accumulator) -> Verification:
         sigma_fitted=claim.fits_sigma,
         step=float(layout.grid.step) if isinstance(layout.grid, StepGrid) else None,
         tail_reach=reach,
-        notes=tuple(wording.notes(totals)) if tally else (),
+        notes=tuple(wording.notes(totals, checks)) if tally else (),
         checks=checks,
         curves=curves(totals, tally, spectrum) if tally and not shortage else None,
     )
@@ -78,6 +80,11 @@ def _shortage(totals: Accumulator, tally: Tally | None) -> str | None:
     if fits and np.count_nonzero(counts) < 3:
         return "they take only two values, and fitting a normal needs three"
     return None
+
+
+def _exceeds_limits(totals: Accumulator) -> bool:
+    low, high = totals.layout.claim.limits or (-np.inf, np.inf)
+    return totals.lowest[0] < low or totals.highest[0] > high
 
 
 def _exact_checks(totals: Accumulator, tally: Tally) -> Iterator[Outcome | None]:
@@ -102,7 +109,7 @@ def _large_sample_checks(
         yield serial.long_lags(totals)
         yield serial.flatness(spectrum)
         yield serial.neighbour_pairs(totals)
-        yield from serial.drift(totals)
+        yield from drift.drift(totals)
     yield repeats.repeated_values(totals, tally)
     yield repeats.repeated_runs(totals)
 

@@ -66,7 +66,7 @@ class Claim:
             raise InputError(f"limits must be (low, high) with low < high, not {self.limits!r}")
         if self.distribution is None:
             return
-        if not isinstance(self.distribution, Distribution) or hasattr(self.distribution, "pmf"):
+        if not _is_continuous(self.distribution):
             raise InputError(
                 "distribution must be continuous and have cdf, sf, ppf and support: "
                 "give a frozen one such as scipy.stats.truncnorm(-3, 3)"
@@ -92,7 +92,8 @@ def masses(law: Distribution, boundaries: Floats) -> Floats:
     middle = int(np.searchsorted(boundaries, law.ppf(0.5)).clip(1, len(boundaries) - 1))
     lower = np.diff(law.cdf(boundaries[: middle + 1]))
     upper = -np.diff(law.sf(boundaries[middle:]))
-    return np.maximum(np.concatenate([lower, upper]), 0.0)
+    mass: Floats = np.maximum(np.concatenate([lower, upper]), 0.0)
+    return mass
 
 
 def describe(distribution: Distribution) -> str:
@@ -102,13 +103,21 @@ def describe(distribution: Distribution) -> str:
         arguments = [f"{value:g}" for value in frozen.args]
         arguments += [f"{name}={value:g}" for name, value in frozen.kwds.items()]
         return f"{frozen.dist.name}({', '.join(arguments)})"
-    return "the given distribution" if type(frozen).__str__ is object.__str__ else str(frozen)
+    has_own_words = any("__str__" in vars(kind) for kind in type(frozen).__mro__[:-1])
+    return str(frozen) if has_own_words else "the given distribution"
 
 
 def _require(name: str, value: Any, low: float, high: float, words: str = "") -> None:
     if not (isinstance(value, Real) and low <= float(value) <= high):
         words = words or f"a number from {low:g} to {high:g}"
         raise InputError(f"{name} must be {words}, not {value!r}")
+
+
+def _is_continuous(candidate: object) -> bool:
+    lacks_parameters = getattr(candidate, "numargs", 0) > 0  # a SciPy family, not yet frozen
+    return isinstance(candidate, Distribution) and not (
+        lacks_parameters or hasattr(candidate, "pmf")
+    )
 
 
 def _is_range(limits: Any) -> bool:

@@ -131,16 +131,21 @@ class Layout:
         self.anchor_cell = int(np.searchsorted(below, 1 - ANCHOR_SHARE))
         bits_a_sample = max(-math.log2(mass.max()), RUN_BITS / LONGEST_RUN)
         self.run_length = math.ceil(RUN_BITS / bits_a_sample)
+        # Coarse rounding makes runs long and large samples common; several in a row are rare.
+        anchor_bits = max(-math.log2(mass[self.anchor_cell :].sum()), 0.25)
+        self.anchor_length = math.ceil(math.log2(4 * self.run_length) / anchor_bits)
 
 
 def group_starts(mass: Floats, targets: Iterable[float], least: float) -> Integers:
     """Cut cells into groups near the cumulative masses `targets`, each of at least `least`."""
     below = np.cumsum(mass)
     starts, taken = [0], 0.0
-    for last in np.searchsorted(below - mass / 2, np.fromiter(targets, float)) - 1:
-        if last >= 0 and min(below[last] - taken, below[-1] - below[last]) >= least:
-            starts.append(last + 1)
-            taken = below[last]
+    cuts = np.searchsorted(below - mass / 2, np.fromiter(targets, float))
+    cuts = cuts[(cuts > 0) & (below[-1] - below[cuts - 1] >= least)]
+    for cut, reached in zip(cuts.tolist(), below[cuts - 1].tolist(), strict=True):
+        if reached - taken >= least:
+            starts.append(cut)
+            taken = reached
     return np.array(starts)
 
 

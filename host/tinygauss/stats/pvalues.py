@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from tinygauss.stats.arrays import Floats
+from tinygauss.stats.arrays import Floats, Samples
 
 
 def smallest_of(p_values: Floats) -> tuple[int, float]:
@@ -96,3 +96,12 @@ def divergence(seen: Any, expected: Floats) -> float:
     excess = seen - expected
     terms = seen * np.expm1(np.log1p(np.maximum(excess / expected, -1 + 1e-15)) * (2 / 3))
     return float(1.8 * np.sum(terms - excess * (2 / 3)))
+
+
+def skewness_and_kurtosis(values: Samples, weights: Samples) -> tuple[float, float]:
+    """The kurtosis is the excess over a normal's."""
+    mass = weights / weights.sum()
+    centred = values - mass @ values
+    squares = centred * centred
+    variance = max(mass @ squares, 1e-100)
+    return mass @ (squares * centred) / variance**1.5, mass @ squares**2 / variance**2 - 3

@@ -16,23 +16,34 @@ from tinygauss.stats.grids import (
 
 WITNESSES = 512  # distinct values that a grid of digits is tried on
 FEWEST_WITNESSES = 12  # fewer could have short digits by chance
+CLEAR_OF_ERROR = 8  # any float is within its own rounding error of a grid not much coarser
+DOUBT = 8  # log odds against short floats: counts from 1,024 to 2,048 are all float16 values too
 
 
 def find_grid(levels: Floats) -> Grid:
     """The coarsest grid that holds all of `levels`, the samples' sorted distinct values."""
     if not len(levels):
         return FLOAT64
-    some = levels[:: len(levels) // WITNESSES + 1]
+    neighbours = levels[len(levels) // 2 :][:FEWEST_WITNESSES]
+    some = np.union1d(levels[:: len(levels) // WITNESSES + 1], neighbours)
     is_float32 = np.array_equal(some.astype(np.float32), some)
     error = np.abs(some) * (2.0**-24 if is_float32 else 2.0**-50)
 
     def coarseness(grid: Grid) -> float:
-        # Floats within one octave are also evenly spaced, but will not be in the next octave.
-        preference = 0.0 if isinstance(grid, StepGrid) else 1e-3 if grid.base == 2 else -1e-3
+        """The mean log spacing: the log-likelihood of a value, but for a constant."""
+        if grid in (FLOAT32, FLOAT64):
+            # Floats within one octave are evenly spaced too, but will not be in the next.
+            preference = 1e-3
+        elif isinstance(grid, StepGrid):
+            preference = 2e-3 if grid.step == 1 else 0.0
+        else:
+            preference = -DOUBT / len(some)
         return float(np.log(grid.quantum(some[some != 0])).mean()) + preference
 
+    if len(levels) == 2 and np.array_equal(levels, np.rint(levels)):
+        return StepGrid(1.0)
     if len(levels) < 3:
-        return StepGrid(1.0) if np.array_equal(levels, np.rint(levels)) else FLOAT64
+        return FLOAT32 if is_float32 else FLOAT64
     candidates: list[Grid | None] = [
         FLOAT32 if is_float32 else FLOAT64,
         _power_step(some, 10.0, error),
@@ -73,7 +84,7 @@ def _holds(values: Floats, quantum: Floats | float, error: Floats) -> bool:
 def _power_step(values: Floats, base: float, error: Floats) -> StepGrid | None:
     """A fixed number of decimal or binary places. Works however sparse the values are."""
     largest = np.abs(values).max()
-    finest = max(largest * 2.0**-44, 8 * float(np.median(error)), 1e-290)
+    finest = max(largest * 2.0**-44, CLEAR_OF_ERROR * float(np.median(error)), 1e-290)
     step = base ** np.floor(np.log(np.diff(values).min() * 1.2) / np.log(base))
     while finest < step < np.inf:
         if _holds(values, step, error):
@@ -83,8 +94,12 @@ def _power_step(values: Floats, base: float, error: Floats) -> StepGrid | None:
 
 
 def _significant_digits(values: Floats, error: Floats) -> FloatGrid | None:
-    grids = (FloatGrid(10, digits) for digits in range(2, 11))
-    return next((grid for grid in grids if _holds(values, grid.quantum(values), error)), None)
+    for digits in range(2, 11):
+        grid = FloatGrid(10, digits)
+        quantum = grid.quantum(values)
+        if np.median(error / quantum) < 1 / CLEAR_OF_ERROR and _holds(values, quantum, error):
+            return grid
+    return None
 
 
 def _even_spacing(levels: Floats) -> StepGrid | None:

@@ -53,7 +53,7 @@ def against(layout: Layout, mean: float | None, sigma: float | None) -> str:
     return words
 
 
-def notes(totals: Accumulator) -> Iterator[str]:
+def notes(totals: Accumulator, checks: tuple[Check, ...]) -> Iterator[str]:
     claim, grid = totals.layout.claim, totals.layout.grid
     if claim.fits:
         both = claim.fits_mean and claim.fits_sigma
@@ -67,6 +67,11 @@ def notes(totals: Accumulator) -> Iterator[str]:
             f"The samples were found to lie on steps of {grid.step:.6g}, "
             "and were tested against the distribution rounded to those steps."
         )
+        if grid.step < 1 and any(not c.passed and c.name.startswith("chi-") for c in checks):
+            yield (
+                "Counts that were scaled and then printed with too few decimals fall unevenly on "
+                "the printed steps. If these are such, verify the counts or print more decimals."
+            )
     elif not isinstance(grid, StepGrid) and grid.base == 10:
         yield (
             f"The samples were found to have {grid.digits} significant digits, "

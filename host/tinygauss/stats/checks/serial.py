@@ -1,10 +1,9 @@
-"""Does a sample depend on those before it, or on when it was drawn?
+"""Does a sample depend on those before it?
 
 These checks take the samples' own distribution as given, so a wrong shape does not set them off.
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 from scipy import fft, special
@@ -13,10 +12,15 @@ from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Floats
 from tinygauss.stats.checks import Outcome
 from tinygauss.stats.layout import PAIR_CLASSES
-from tinygauss.stats.pvalues import at_least_once, divergence, near_normal_two_sided, smallest_of
+from tinygauss.stats.pvalues import (
+    at_least_once,
+    divergence,
+    near_normal_two_sided,
+    skewness_and_kurtosis,
+)
+from tinygauss.stats.windows import window_sums, windows
 
 NEAR_LAGS = 8  # most faults are here, so these lags get half of the check's level
-SHORTEST_STRETCH = 32
 FEWEST_FOR_LONG_LAGS = 4096
 
 
@@ -45,7 +49,7 @@ class Spectrum:
 
 def autocorrelation(totals: Accumulator, spectrum: Spectrum) -> Outcome:
     correlations = spectrum.correlations()
-    shape = _shape(totals.layout.scores, totals.cell_counts)
+    shape = skewness_and_kurtosis(totals.layout.scores, totals.cell_counts)
     p_values = _correlation_p_values(correlations, spectrum.count, *shape)
     tries = np.full(len(p_values), float(len(p_values)))
     if len(tries) > 2 * NEAR_LAGS:
@@ -64,22 +68,24 @@ def autocorrelation(totals: Accumulator, spectrum: Spectrum) -> Outcome:
 
 def long_lags(totals: Accumulator) -> Outcome | None:
     """Lags beyond the segments, such as a buffer's length, in the first block."""
-    scores = totals.layout.scores[totals.layout.head_cells()].astype(np.float64)
-    count = len(scores)
+    cells = totals.layout.head_cells()
+    scores, count = totals.layout.scores[cells], len(cells)
     if count < FEWEST_FOR_LONG_LAGS or scores.min() == scores.max():
         return None
     scores -= scores.mean()
     size = fft.next_fast_len(count + count // 2, real=True)
     sums = fft.irfft(np.abs(fft.rfft(scores, size)) ** 2, size)
     lags = np.arange(totals.layout.segment // 2, count // 2)
-    pairs = count - lags
+    pairs = (count - lags).astype(np.float64)
     correlations = sums[lags] / pairs / (sums[0] / count)
-    p_values = _correlation_p_values(correlations, pairs, *_shape(scores, np.ones(count)))
-    worst = int(np.lexsort((-np.abs(correlations), p_values))[0])
+    worst = int(np.argmax(correlations**2 * pairs))
+    counts = np.bincount(cells, minlength=totals.layout.cell_count)
+    shape = skewness_and_kurtosis(totals.layout.scores, counts)
+    p_value = _correlation_p_values(correlations[worst], pairs[worst], *shape)
     return Outcome(
         "long-lag autocorrelation",
         float(correlations[worst]),
-        at_least_once(p_values[worst], len(lags)),
+        at_least_once(float(p_value), len(lags)),
         f"of lags {lags[0]:,} to {lags[-1]:,} in the first {count:,} samples, lag {lags[worst]:,} "
         f"stands out most, with a correlation of {correlations[worst]:.2g}",
         "Samples far apart are correlated",
@@ -90,9 +96,9 @@ def long_lags(totals: Accumulator) -> Outcome | None:
 def flatness(spectrum: Spectrum) -> Outcome:
     """Single frequencies, for tones, and ever wider bands, for colour."""
     total, all_freedom = spectrum.energy.sum(), spectrum.freedom.sum()
-    first, last, tries = _windows(len(spectrum.energy), growth=8)
-    share = np.clip(_window_sums(spectrum.energy, first, last) / total, 0, 1)
-    freedom = _window_sums(spectrum.freedom, first, last)
+    first, last, tries = windows(len(spectrum.energy), growth=8)
+    share = np.clip(window_sums(spectrum.energy, first, last) / total, 0, 1)
+    freedom = window_sums(spectrum.freedom, first, last)
     shape = freedom / 2, (all_freedom - freedom) / 2
     p_values = 2 * np.minimum(
         special.betainc(*shape, share), special.betainc(*shape[::-1], 1 - share)
@@ -136,81 +142,9 @@ def neighbour_pairs(totals: Accumulator) -> Outcome | None:
     )
 
 
-def drift(totals: Accumulator) -> Iterator[Outcome]:
-    """A steady trend, and stretches of every length, against the run as a whole."""
-    used = np.flatnonzero(totals.stretches.totals[0])
-    counts, sums, squares = totals.stretches.totals[:, used]
-    count = counts.sum()
-    first, last, tries = _windows(len(used), 2, math.ceil(SHORTEST_STRETCH / counts[0]))
-    sizes = _window_sums(counts, first, last)
-    rest = 1 - sizes / count
-    time = used - counts @ used / count
-    scores = totals.layout.scores.astype(np.float64)
-    if len(used) < 2:
-        return
-    for name, values, totalled in ("mean", scores, sums), ("spread", scores**2, squares):
-        variance = float(np.cov(values, aweights=totals.cell_counts, ddof=0))
-        if variance < 1e-9:
-            continue
-        skewness, kurtosis = _shape(values, totals.cell_counts)
-        excess = (totalled - counts * totalled.sum() / count) / math.sqrt(variance)
-        # A window is a draw without replacement from the run.
-        z = _window_sums(excess, first, last) / np.sqrt(sizes * rest)
-        skew = skewness * (2 * rest - 1) / np.sqrt(sizes * rest)
-        p_values = near_normal_two_sided(z, skew, kurtosis * np.maximum(6 * rest - 5, 0) / sizes)
-        # The trend comes last, and gets half of the level.
-        z = np.append(z, time @ excess / math.sqrt(counts @ time**2))
-        p_values = np.append(p_values, 2 * special.ndtr(-abs(z[-1])))
-        shares = np.append(2 * tries, 2 if len(tries) else 1)
-        worst = int(np.lexsort((-np.abs(z), p_values * shares))[0])
-        if worst == len(tries):
-            change = f"{'rises' if z[worst] > 0 else 'falls'} over the run"
-        else:
-            start, end = (used[[first[worst], last[worst] - 1]] + (0, 1)) * totals.stretches.length
-            change = (
-                f"of samples {start + 1:,} to {min(end, totals.count):,} is "
-                f"{'above' if z[worst] > 0 else 'below'} the rest"
-            )
-        yield Outcome(
-            f"drift of the {name}",
-            float(z[worst]),
-            at_least_once(p_values[worst], shares[worst]),
-            f"the {name} {change} by {abs(z[worst]):.1f} standard errors",
-            f"The {name} drifts",
-        )
-
-
 def _correlation_p_values(
     correlations: Floats, pairs: Floats | float, skewness: float, kurtosis: float
 ) -> Floats:
     """The cumulants are those of a correlation over all orders of the same samples."""
     z = correlations * np.sqrt(pairs)
     return near_normal_two_sided(z, skewness**2 / np.sqrt(pairs), kurtosis**2 / pairs)
-
-
-def _shape(values: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
-    """Skewness and excess kurtosis."""
-    mass = weights / weights.sum()
-    centred = values - mass @ values
-    squares = centred * centred
-    variance = max(mass @ squares, 1e-100)
-    return mass @ (squares * centred) / variance**1.5, mass @ squares**2 / variance**2 - 3
-
-
-def _windows(count: int, growth: int, width: int = 1) -> tuple[np.ndarray, np.ndarray, Floats]:
-    """Tilings of `count` places at growing widths: each window's first place, the place after its
-    last, and how many tries it counts as, so that every width gets the same level."""
-    tilings = []
-    while count >= 2 * width:
-        tilings.append(np.linspace(0, count, count // width + 1).astype(int))
-        width *= growth
-    first = np.concatenate([np.empty(0, int), *(cuts[:-1] for cuts in tilings)])
-    last = np.concatenate([np.empty(0, int), *(cuts[1:] for cuts in tilings)])
-    sizes = np.array([len(cuts) - 1 for cuts in tilings], int)
-    return first, last, np.repeat(sizes, sizes) * float(len(tilings))
-
-
-def _window_sums(values: Floats, first: np.ndarray, last: np.ndarray) -> Floats:
-    running = np.concatenate([[0], np.cumsum(values)])
-    sums: Floats = running[last] - running[first]
-    return sums

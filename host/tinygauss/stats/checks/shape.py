@@ -34,8 +34,9 @@ class Deviation:
         self.bridge_variance = tally.below * tally.above
         self.variance = self.bridge_variance - np.sum(self.removed**2, axis=0)
         self.free = self.variance > NO_VARIANCE * self.bridge_variance
-        # With few samples beyond every free boundary, the path is far from Gaussian.
-        self.is_gaussian = self.variance.max(initial=0) * tally.count >= 5
+        # Under coarse rounding the path may hang on one rare level, whose count is not Gaussian.
+        needed = 5 if tally.mass.max() < 0.2 else 200
+        self.is_gaussian = self.variance.max(initial=0) * tally.count >= needed
 
 
 def kolmogorov_smirnov(deviation: Deviation) -> Outcome | None:
@@ -141,7 +142,7 @@ def _chi_square(tally: Tally, cells: slice, most_bins: int) -> tuple[float, floa
     freedom = len(starts) - 1 - len(fitted)
     if freedom < 1:
         return None
-    kept = 1 - np.sum((fitted @ residuals) ** 2) / max(residuals @ residuals, 1e-300)
+    kept = 1 - np.sum((fitted @ residuals) ** 2) / (residuals @ residuals + 1e-300)
     statistic = max(divergence(seen, expected) * float(kept), 0.0)
 
     worst = int(np.abs(residuals).argmax())
