@@ -48,7 +48,7 @@ def test_fitted_statistics_match_scipys(samples):
 
 @pytest.mark.parametrize("statistic", ["ad", "ks"])
 def test_fitted_p_values_match_scipys_simulation(statistic):
-    samples = np.random.default_rng(8).standard_t(9, 400)[:300]
+    samples = np.random.default_rng(8).standard_t(14, 400)
     exact = stats.goodness_of_fit(
         stats.norm, samples, statistic=statistic, n_mc_samples=3999, random_state=1
     )
