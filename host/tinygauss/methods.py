@@ -27,6 +27,8 @@ def _listed() -> dict[str, Method]:
 
 METHODS = _listed()
 DEFAULT_METHOD = "ziggurat"
+MAIN_METHODS = tuple(takewhile(lambda name: METHODS[name].dtype == "<f4", METHODS))
+"""The float samplers of a normal that open the list; `run` takes these by default."""
 
 
 def find_method(name: str) -> Method:

@@ -2,15 +2,17 @@
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 
 set(firmware ${PROJECT_SOURCE_DIR}/firmware)
-set(headers ${firmware}/lib/tinygauss/include/tinygauss.h ${firmware}/app/job.h)
+set(headers ${firmware}/lib/tinygauss/include/tinygauss.h ${firmware}/app/job.h
+            ${CMAKE_CURRENT_SOURCE_DIR}/twin.h)
 add_custom_command(
-  OUTPUT twin.c
-  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bindings.py twin.c ${headers}
+  OUTPUT glue.c
+  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/bindings.py glue.c ${headers}
   DEPENDS bindings.py ${headers}
   VERBATIM)
 
-python_add_library(_twin MODULE WITH_SOABI twin.c ${firmware}/app/job.c ${firmware}/app/methods.c)
-target_include_directories(_twin PRIVATE ${firmware}/app)
+python_add_library(_twin MODULE WITH_SOABI glue.c twin.c
+                   ${firmware}/app/job.c ${firmware}/app/methods.c)
+target_include_directories(_twin PRIVATE . ${firmware}/app ${firmware}/lib/tinygauss/src)
 target_link_libraries(_twin PRIVATE tinygauss::tinygauss)
 set_target_properties(_twin tinygauss PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                  C_VISIBILITY_PRESET hidden)

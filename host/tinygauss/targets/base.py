@@ -1,16 +1,14 @@
 """What every target offers, wherever the library runs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from numpy.typing import NDArray
 
 from tinygauss.job import Job
-
-Progress = Callable[[int], None]
-"""Called with the number of samples done since the last call."""
+from tinygauss.progress import Advance
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Target(ABC):
         """Yield the job's first `count` samples, in order, in chunks of `job.dtype`."""
 
     @abstractmethod
-    def checksum(self, job: Job, count: int, progress: Progress | None = None) -> int:
+    def checksum(self, job: Job, count: int, progress: Advance | None = None) -> int:
         """Return the CRC-32 of the first `count` samples, as little-endian bytes."""
 
     @abstractmethod

@@ -17,7 +17,8 @@ from tinygauss.link.download import Download
 from tinygauss.link.line import Line, NoAnswerError, Port, RefusedError, ResetError
 from tinygauss.link.messages import BLOCK_BYTES, CALL_SAMPLES, Refusal, Request
 from tinygauss.methods import check_status
-from tinygauss.targets.base import Cycles, Identity, Progress, Target
+from tinygauss.progress import Advance
+from tinygauss.targets.base import Cycles, Identity, Target
 
 _CHUNK_BYTES = 16 * BLOCK_BYTES
 
@@ -103,7 +104,7 @@ class DeviceTarget(Target):
                 yield np.frombuffer(chunk, job.dtype)
             raise
 
-    def checksum(self, job: Job, count: int, progress: Progress | None = None) -> int:
+    def checksum(self, job: Job, count: int, progress: Advance | None = None) -> int:
         _check_amount("samples", count)
         reported = 0
 
@@ -181,7 +182,7 @@ class DeviceTarget(Target):
         self._key = key
         return key
 
-    def _ask(self, kind: Request, body: bytes, progress: Progress | None = None) -> bytes:
+    def _ask(self, kind: Request, body: bytes, progress: Advance | None = None) -> bytes:
         return self._persist(lambda: self._line.ask(kind, body, progress=progress))
 
     def _persist(self, step: Callable[[], bytes]) -> bytes:

@@ -16,7 +16,8 @@ from tinygauss.model.microcontroller import Microcontroller
 from tinygauss.model.port import ModelPort
 from tinygauss.model.profile import Profile, Recorder
 from tinygauss.model.stm32f4 import Stm32f4
-from tinygauss.targets.base import Cycles, Progress
+from tinygauss.progress import Advance
+from tinygauss.targets.base import Cycles
 from tinygauss.targets.device import DeviceTarget
 
 
@@ -48,7 +49,7 @@ class ModelTarget(DeviceTarget):
                 return
             yield chunk
 
-    def checksum(self, job: Job, count: int, progress: Progress | None = None) -> int:
+    def checksum(self, job: Job, count: int, progress: Advance | None = None) -> int:
         with self._uncounted():
             return super().checksum(job, count, progress)
 

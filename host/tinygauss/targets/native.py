@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from tinygauss._twin import ffi, lib
 from tinygauss.job import Job
 from tinygauss.methods import METHODS, check_status, find_method
-from tinygauss.targets.base import Identity, Progress, Target
+from tinygauss.progress import Advance
+from tinygauss.targets.base import Identity, Target
 
 _CHUNK_SAMPLES = 1 << 16
 
@@ -42,7 +43,7 @@ class NativeTarget(Target):
             check_status(method.entry.fill(state, ffi.from_buffer(chunk), chunk.size))
             yield chunk
 
-    def checksum(self, job: Job, count: int, progress: Progress | None = None) -> int:
+    def checksum(self, job: Job, count: int, progress: Advance | None = None) -> int:
         crc = 0
         for chunk in self.stream(job, count):
             crc = zlib.crc32(chunk.data, crc)

@@ -1,0 +1,3 @@
+from tinygauss.cli import main
+
+main()

@@ -1,0 +1,83 @@
+"""The command line. It only wires things together, and imports them when a command runs."""
+
+import os
+import signal
+import sys
+from types import FrameType
+from typing import Annotated
+
+import typer
+
+import tinygauss
+from tinygauss.cli import bench, hardware, stream, verify
+from tinygauss.errors import InputError, TinygaussError
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+for _command in (
+    verify.run,
+    verify.verify,
+    bench.bench,
+    stream.stream,
+    hardware.build,
+    hardware.flash,
+    hardware.doctor,
+):
+    app.command()(_command)
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Fast, verified Gaussian random numbers for microcontrollers. Start with `tinygauss run`.
+
+    Exit status: 0 passed, 1 samples failed, 2 bad usage or input, 3 link or tool failure.
+    """
+    if version or context.invoked_subcommand is None:
+        print(f"tinygauss {tinygauss.__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+def _interrupt(_signal: int, _frame: FrameType | None) -> None:
+    raise KeyboardInterrupt
+
+
+def _complain(message: str, error: BaseException) -> None:
+    from tinygauss.report.text import printable
+
+    for line in (f"tinygauss: {message}", *getattr(error, "__notes__", ())):
+        print(printable(line), file=sys.stderr)
+
+
+def _invoke(arguments: list[str]) -> int:
+    # Typer's own entry point would swallow Ctrl-C, and with it the note on what was kept.
+    command = typer.main.get_command(app)
+    try:
+        with command.make_context("tinygauss", arguments) as context:
+            command.invoke(context)
+    except typer.Exit as done:
+        return done.exit_code
+    except typer.TyperException as error:
+        _complain(f"{error.format_message()} (see --help)", error)
+        return InputError.exit_status
+    except TinygaussError as error:
+        _complain(str(error), error)
+        return error.exit_status
+    except KeyboardInterrupt as error:
+        _complain("interrupted", error)
+        return 128 + signal.SIGINT
+    return 0
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, _interrupt)
+    for output in (sys.stdout, sys.stderr):
+        output.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        status = _invoke(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    sys.exit(status)

@@ -1,0 +1,64 @@
+"""Progress on standard error, results on standard output."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from tinygauss.progress import Advance
+
+if TYPE_CHECKING:
+    from tinygauss.results import Outcome
+    from tinygauss.targets.base import Target
+
+
+@contextmanager
+def watch(step: str, size: int | None) -> Iterator[Advance]:
+    """A progress bar, if a person is looking."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    from tinygauss.report.text import printable
+
+    console = Console(stderr=True)
+    with Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(escape(printable(step)), total=size)
+        yield lambda done: bar.advance(task, done)
+
+
+def open_watched(name: str | None, board: str, image: Path | None) -> Target:
+    from tinygauss.targets import open_target
+
+    name = name or "qemu"
+    with watch(f"starting {name}", None):
+        return open_target(name, board=board, image=image)
+
+
+def print_json(result: object) -> None:
+    from tinygauss.report.json import to_json
+
+    print(to_json(result))
+
+
+def conclude(outcome: Outcome, as_json: bool, report: Path | None) -> None:
+    """Show the outcome, write its page, and exit 1 unless it passed."""
+    if as_json:
+        print_json(outcome)
+    else:
+        from tinygauss.report.terminal import print_outcome
+
+        print_outcome(outcome)
+    if report:
+        from tinygauss.report.html import write_report
+
+        with watch("writing the report", None):
+            write_report(outcome, report)
+        typer.echo(f"Report: {report}", err=as_json)
+    raise typer.Exit(0 if outcome.passed else 1)

@@ -1,0 +1,62 @@
+"""`tinygauss build`, `flash` and `doctor`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tinygauss.boards import DEFAULT_BOARD
+from tinygauss.cli import options
+from tinygauss.cli.display import print_json, watch
+from tinygauss.errors import ToolError
+
+
+def build(
+    board: options.BoardName = DEFAULT_BOARD,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE.elf", help="BOARD.elf by default."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Build the firmware with the compiler on PATH."""
+    from tinygauss import files, firmware
+
+    with watch(f"building for {board}", None):
+        image = firmware.build(board)
+    output = output or Path(f"{board}.elf")
+    files.write_file(output, image.read_bytes())
+    _tell({"board": board, "image": str(output)}, f"Wrote {output}", as_json)
+
+
+def flash(board: options.BoardName, as_json: options.Json = False) -> None:
+    """Build the firmware with PlatformIO and upload it by ST-LINK."""
+    from tinygauss.flash import flash
+
+    with watch(f"flashing {board} (the first time, PlatformIO downloads its tools)", None):
+        image = flash(board)
+    words = f"Flashed {image}\nNext: tinygauss run --target auto"
+    _tell({"board": board, "image": str(image)}, words, as_json)
+
+
+def doctor(as_json: options.Json = False) -> None:
+    """Check the tools, and list the serial ports."""
+    from tinygauss.doctor import examine
+    from tinygauss.report.text import printable
+
+    found = examine()
+    lines = [
+        f"{each.tool:<18} {each.version or each.remedy} ({each.needed_for})"
+        for each in found.findings
+    ]
+    lines += [f"{port.device:<18} {port.description}" for port in found.ports]
+    lines += ["No serial ports."] * (not found.ports)
+    _tell(found, "\n".join(map(printable, lines)), as_json)
+    raise typer.Exit(0 if found.passed else ToolError.exit_status)
+
+
+def _tell(result: object, words: str, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        typer.echo(words)

@@ -1,0 +1,59 @@
+"""`tinygauss stream`."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import typer
+
+from tinygauss.boards import DEFAULT_BOARD
+from tinygauss.cli import options
+from tinygauss.cli.display import open_watched, print_json, watch
+from tinygauss.errors import InputError
+from tinygauss.methods import DEFAULT_METHOD
+
+_SAMPLES = 10**5
+
+
+def stream(
+    output: Annotated[
+        str,
+        typer.Option(
+            "-o", "--output", metavar="FILE", help=".npy, .csv, .wav or raw; - for standard output."
+        ),
+    ],
+    target: options.TargetName = None,
+    method: options.Methods = None,
+    count: options.Count = None,
+    seed: options.Seed = None,
+    stream: options.Stream = None,
+    mean: options.Mean = None,
+    sigma: options.Sigma = None,
+    rate: Annotated[int, typer.Option(help="The sample rate of a WAV file.")] = 48000,
+    board: options.BoardName = DEFAULT_BOARD,
+    image: options.Image = None,
+    as_json: options.Json = False,
+) -> None:
+    """Save a target's samples to a file."""
+    from tinygauss import files
+
+    job, *others = options.make_jobs(
+        method or [DEFAULT_METHOD], seed=seed, stream=stream, mean=mean, sigma=sigma
+    )
+    if others:
+        raise InputError("a file holds one method's samples; give --method once")
+    if output == "-":
+        options.refuse_unused("while samples go to standard output", json=as_json)
+    total = count or _SAMPLES
+
+    # The target opens on the first chunk, after the file has been checked.
+    def chunks() -> Iterator[Any]:
+        with open_watched(target, board, image) as opened, watch(job.method, total) as advance:
+            for chunk in opened.stream(job, total):
+                yield chunk
+                advance(chunk.size)
+
+    capture = files.write_samples(output, chunks(), job.dtype, rate=rate, count=total)
+    if as_json:
+        print_json(capture)
+    elif output != "-":
+        typer.echo(f"Wrote {capture.count:,} samples ({capture.size:,} bytes) to {capture.path}")

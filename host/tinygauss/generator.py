@@ -1,0 +1,153 @@
+"""The C library for NumPy users: the same calls in the same order give a device's very bits."""
+
+import threading
+from typing import Any, Self, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from tinygauss._twin import ffi, lib
+from tinygauss.errors import InputError
+from tinygauss.methods import DEFAULT_METHOD, MAIN_METHODS, METHODS, Method, check_status
+from tinygauss.ranges import check_scale, check_seed
+
+Size = int | tuple[int, ...]
+
+_NORMAL_METHODS = {
+    (name.removesuffix("-q15").removesuffix("-q31"), np.dtype(method.dtype)): method
+    for name, method in METHODS.items()
+    if name in MAIN_METHODS or method.dtype != "<f4"
+}
+_FLOAT32 = np.dtype(np.float32)
+
+
+class Generator:
+    """A `tg_rng`, seeded as by `tg_seed`. It can be copied, pickled and shared by threads."""
+
+    def __init__(self, seed: int, stream: int = 0) -> None:
+        check_seed(seed, stream)
+        self._lock = threading.Lock()
+        self._job = ffi.new("job *")
+        self._settings = self._job.settings
+        self._rng = ffi.addressof(self._job, "rng")
+        lib.tg_seed(self._rng, seed, stream)
+
+    @classmethod
+    def from_state(cls, state: bytes) -> Self:
+        """Go on from the bytes of a `tg_rng`, such as a little-endian device has logged."""
+        generator = cls(0)
+        memory = ffi.buffer(generator._rng)
+        if len(state) != len(memory):
+            raise InputError(f"a tg_rng has {len(memory)} bytes, not {len(state)}")
+        memory[:] = state
+        if not lib.twin_is_state(generator._rng):
+            raise InputError("these bytes are no tg_rng; copy the whole struct, in memory order")
+        return generator
+
+    @property
+    def state(self) -> bytes:
+        """The bytes of the `tg_rng`."""
+        with self._lock:
+            return bytes(ffi.buffer(self._rng))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_state, (self.state,)
+
+    @overload
+    def normal(
+        self, loc: float = ..., scale: float = ..., *, method: str = ..., dtype: DTypeLike = ...
+    ) -> float: ...
+
+    @overload
+    def normal(
+        self,
+        loc: float = ...,
+        scale: float = ...,
+        size: Size | None = ...,
+        *,
+        method: str = ...,
+        dtype: DTypeLike | None = ...,
+        out: NDArray[Any] | None = ...,
+    ) -> NDArray[Any]: ...
+
+    def normal(
+        self,
+        loc: float = 0.0,
+        scale: float = 1.0,
+        size: Size | None = None,
+        *,
+        method: str = DEFAULT_METHOD,
+        dtype: DTypeLike | None = None,
+        out: NDArray[Any] | None = None,
+    ) -> Any:
+        """Samples with mean `loc` and standard deviation `scale`; a scalar if there is no size.
+
+        `dtype` is float32, or int16 or int32 for `tg_ziggurat_q15` and `tg_ziggurat_q31`.
+        """
+        samples = _buffer(size, dtype, out)
+        chosen = _NORMAL_METHODS.get((method, samples.dtype)) or _refuse(method, samples.dtype)
+        if not (isinstance(loc, float) and isinstance(scale, float) and loc == 0 and scale == 1):
+            check_scale(loc, scale, chosen.dtype)
+        with self._lock:
+            settings = self._settings
+            if chosen.dtype == "<f4":
+                settings.mean.f32, settings.sigma.f32 = loc, scale
+            else:
+                settings.mean.i32, settings.sigma.i32 = int(loc), int(scale)
+            status = chosen.entry.fill(self._job, ffi.from_buffer(samples), samples.size)
+        if status:
+            check_status(status)
+        return samples.item() if size is None and out is None else samples
+
+    def standard_normal(
+        self,
+        size: Size | None = None,
+        dtype: DTypeLike | None = None,
+        out: NDArray[np.float32] | None = None,
+        *,
+        method: str = DEFAULT_METHOD,
+    ) -> Any:
+        """N(0,1) samples; with no size, what `tg_normal` returns."""
+        return self.normal(0.0, 1.0, size, method=method, dtype=dtype, out=out)
+
+    def u32(self, size: Size | None = None) -> Any:
+        """What `tg_u32` returns."""
+        words = _buffer(size, np.uint32, None)
+        with self._lock:
+            lib.twin_fill_u32(self._rng, ffi.from_buffer("uint32_t[]", words), words.size)
+        return words.item() if size is None else words
+
+
+def quantile(words: ArrayLike) -> NDArray[np.float32]:
+    """`tg_quantile`: the N(0,1) quantile of (word + 1/2) / 2^32, for each 32-bit word."""
+    given = np.asarray(words)
+    if given.dtype.kind not in "iu" or (given.size and not 0 <= given.min() <= given.max() < 2**32):
+        raise InputError("quantile takes whole numbers below 2^32; for p in [0, 1), int(p * 2**32)")
+    inputs = np.ascontiguousarray(given, np.uint32)
+    out = np.empty(given.shape, np.float32)
+    lib.twin_quantiles(
+        ffi.from_buffer("uint32_t[]", inputs), ffi.from_buffer("float[]", out), out.size
+    )
+    return out
+
+
+def _buffer(size: Size | None, dtype: DTypeLike | None, out: NDArray[Any] | None) -> NDArray[Any]:
+    if out is None:
+        try:
+            return np.empty(() if size is None else size, _FLOAT32 if dtype is None else dtype)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"cannot make samples of size {size!r}: {error}") from None
+    if not (isinstance(out, np.ndarray) and out.flags.carray):
+        raise InputError("out must be a writable, aligned NumPy array in C order")
+    if dtype is not None and out.dtype != dtype:
+        raise InputError(f"out holds {out.dtype}, not {np.dtype(dtype)}; leave dtype out")
+    if size is not None and out.shape != np.broadcast_shapes(size):
+        raise InputError(f"out has shape {out.shape}, not {size}; leave size out")
+    return out
+
+
+def _refuse(method: str, dtype: np.dtype[Any]) -> Method:
+    types = [str(each) for name, each in _NORMAL_METHODS if name == method]
+    if not types:
+        raise InputError(f"normal has no method {method!r}; choose from {', '.join(MAIN_METHODS)}")
+    raise InputError(f"{method} makes {' or '.join(types)}, not {dtype}; convert with astype")

@@ -1,0 +1,33 @@
+#include "twin.h"
+
+#include "tg_float.h"
+#include "tg_mwc.h"
+
+void twin_fill_u32(tg_rng *rng, uint32_t *out, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        out[i] = tg_u32(rng);
+    }
+}
+
+void twin_quantiles(const uint32_t *words, float *out, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        out[i] = tg_quantile(words[i]);
+    }
+}
+
+static bool is_zero(const tg_mwc *mwc) {
+    return (mwc->x | mwc->y | mwc->z | mwc->carry) == 0;
+}
+
+static bool is_running(const tg_mwc *mwc) {
+    const bool all_ones = (mwc->x & mwc->y & mwc->z) == UINT32_MAX;
+    return !is_zero(mwc) && mwc->carry < TG_MWC_MULTIPLIER - all_ones;
+}
+
+bool twin_is_state(const tg_rng *rng) {
+    if (rng->seeded == 0) {
+        return is_zero(&rng->layers) && is_zero(&rng->uniform) && rng->has_spare == 0;
+    }
+    return rng->seeded == 1 && rng->has_spare <= 1 && tg_is_finite(rng->spare) &&
+           is_running(&rng->layers) && is_running(&rng->uniform);
+}
