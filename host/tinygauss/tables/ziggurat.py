@@ -79,10 +79,8 @@ def _alias_table(weights: list[mpf]) -> list[int]:
     tall = [column for column, share in enumerate(shares) if share > full]
     while short:
         column, alias = short.pop(), tall.pop()
-        # The sampler compares whole words, and the column is the word's low bits.
-        threshold = shares[column] - (column < alias)
-        table[column] = threshold * SLOTS + alias if threshold >= 0 else alias
-        shares[alias] -= full - shares[column] - (threshold < 0)
+        table[column] = shares[column] * SLOTS + alias
+        shares[alias] -= full - shares[column]
         if shares[alias] != full:
             (short if shares[alias] < full else tall).append(alias)
     return table

@@ -7,6 +7,8 @@
 #include "tinygauss.h"
 
 #define TG_MWC_MULTIPLIER UINT32_C(0xffcccc66)
+// UMAAL gives carry:digit = digit * (A - 1) + digit + carry, a whole step, in one cycle.
+#define TG_UMAAL_FACTOR (TG_MWC_MULTIPLIER - 1)
 
 TG_INLINE uint32_t tg_mwc_output(const tg_mwc *mwc) {
     return mwc->z ^ mwc->carry;
@@ -17,8 +19,7 @@ TG_INLINE uint32_t tg_mwc_next(tg_mwc *mwc) {
     uint32_t digit = mwc->x;
     uint32_t carry = mwc->carry;
 #ifdef TG_ARM_DSP
-    // carry:digit = digit * (A - 1) + digit + carry
-    TG_ASM("umaal %0, %1, %0, %2" : "+r"(digit), "+r"(carry) : "r"(TG_MWC_MULTIPLIER - 1));
+    TG_ASM("umaal %0, %1, %0, %2" : "+r"(digit), "+r"(carry) : "r"(TG_UMAAL_FACTOR));
 #else
     const uint64_t sum = (uint64_t)digit * TG_MWC_MULTIPLIER + carry;
     digit = (uint32_t)sum;

@@ -25,8 +25,8 @@ TG_INLINE int32_t step_in_place(tg_mwc *layers, int32_t *position) {
            "movw r12, %[low]\n movt r12, %[high]\n umaal r2, r3, r2, r12\n"
            "str r2, [%[mwc], #8]\n str r3, [%[mwc], #12]\n eors r2, r3"
            : "=&r"(slot), "=&r"(word)
-           : [mwc] "r"(layers), [low] "n"((TG_MWC_MULTIPLIER - 1) & 0xffff),
-             [high] "n"((TG_MWC_MULTIPLIER - 1) >> 16)
+           : [mwc] "r"(layers), [low] "n"(TG_UMAAL_FACTOR & 0xffff),
+             [high] "n"(TG_UMAAL_FACTOR >> 16)
            : "r3", "r12", "cc", "memory");
     // clang-format on
     *position = word;

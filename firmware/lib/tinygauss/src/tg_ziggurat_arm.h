@@ -14,7 +14,7 @@
 // Opcodes are all 32 bits wide, since a run of unaligned ones costs a cycle.
 // clang-format off
 #define TG_STEP(digit, word)                                                                       \
-    "umaal %[" #digit "], %[carry], %[" #digit "], %[multiplier]\n"                                \
+    "umaal %[" #digit "], %[carry], %[" #digit "], r7\n"                                           \
     "eor.w " #word ", %[" #digit "], %[carry]\n"
 #define TG_SLOT(r, word) "ubfx " #r ", " #word ", #0, #9\n"
 #define TG_WIDTH(r) "ldr.w " #r ", [%[widths], " #r ", lsl #2]\n"
@@ -23,16 +23,18 @@
     "bfi %[control], " #r ", #31 - (" #i "), #1\n"                                                 \
     "smmulr " #r ", " #r ", " #word "\n"
 
-// The newest word passes from sample to sample in r0.
+// The newest word passes from sample to sample in r0. The multiplier borrows r7, which may be the
+// frame pointer and so cannot be asked for.
 #define TG_LOOP(block, store)                                                                      \
+    "str r7, [sp, #-4]!\n movw r7, %[low]\n movt r7, %[high]\n"                                    \
     "eor.w r0, %[z], %[carry]\n .balign 4\n 0:\n" block                                            \
-    "adds.w %[control], %[control], %[step]\n" store "bcs.w 0b\n"
+    "adds.w %[control], %[control], %[step]\n" store "bcs.w 0b\n pop {r7}\n"
 #define TG_LOOP_OUTPUTS                                                                            \
     [x] "+r"(x), [y] "+r"(y), [z] "+r"(z), [carry] "+r"(carry), [out] "+r"(cursor),                \
     [control] "+r"(control)
 #define TG_LOOP_INPUTS(size)                                                                       \
-    [multiplier] "r"(TG_MWC_MULTIPLIER - 1), [widths] "r"(widths),                                 \
-    [step] "i"(TG_COUNT_STEP(size))
+    [widths] "r"(widths), [step] "n"(TG_COUNT_STEP(size)),                                         \
+    [low] "n"(TG_UMAAL_FACTOR & 0xffff), [high] "n"(TG_UMAAL_FACTOR >> 16)
 #define TG_LOOP_CLOBBERS "r0", "r1", "r2", "cc", "memory"
 
 // Three samples that leave through core registers a, b and a again. Each is stored right after the
@@ -68,8 +70,7 @@
 // Bit d of `edges` is then set if out[-1 - d] is one.
 //
 // The count keeps its low 8 bits only, so a long fill comes back for more.
-// Naming the registers spares the allocator a puzzle that it can fail. Only the multiplier's is
-// left to it: r7 or r9, whichever the frame pointer or the platform does not hold.
+// Naming the registers spares the allocator a puzzle that it can fail. Some platforms reserve r9.
 #define TG_RUN_BLOCKS(size, loop, edges)                                                           \
     do {                                                                                           \
         const uint32_t further = bytes_left / ((size) * sizeof *out) - 1;                          \

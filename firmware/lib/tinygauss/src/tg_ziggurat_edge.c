@@ -86,7 +86,7 @@ int32_t tg_draw_edge(tg_mwc *uniform) {
 
     const uint32_t column = choice % TG_SLOTS;
     const uint32_t alias = tg_edge_aliases[column];
-    const uint32_t edge = choice < alias ? column : alias % TG_SLOTS;
+    const uint32_t edge = choice / TG_SLOTS < alias / TG_SLOTS ? column : alias % TG_SLOTS;
     if (TG_RARELY(edge == TG_SLOTS - 1)) {
         return draw_tail(uniform, first);
     }

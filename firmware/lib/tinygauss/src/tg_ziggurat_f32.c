@@ -40,7 +40,8 @@
     "ands r3, " r ", #1 << 31\n it ne\n negne " r ", " r "\n"                                      \
     "clz r12, " r "\n lsls.w " r ", " r ", r12\n"                                                  \
     "rsb r12, r12, #129\n it ne\n addne r3, r3, r12, lsl #23\n"                                    \
-    "lsrs " spare ", " r ", #9\n lsl.w " spare ", " r ", #24\n sbcs " spare ", #1 << 31\n"         \
+    "lsrs " spare ", " r ", #9\n lsl.w " spare ", " r ", #24\n"                                    \
+    "sbcs " spare ", " spare ", #1 << 31\n"                                                        \
     "adc " r ", r3, " r ", lsr #8\n"
 #define SOFT_LOOP(size, block)                                                                     \
     __asm__ volatile(TG_LOOP(block(TO_FLOAT_BITS, TG_STORE_WORD), "") : TG_LOOP_OUTPUTS            \

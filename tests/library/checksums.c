@@ -1,0 +1,107 @@
+// Runs the jobs of jobs.h in calls of many lengths, and prints the CRC-32 of each job's samples.
+// On a Cortex-M it brings its own start-up code and prints by semihosting.
+#include "job.h"
+
+typedef struct {
+    size_t method;
+    union {
+        uint8_t bytes[sizeof(job_settings)];
+        job_settings fields;
+    } settings;
+    const uint32_t *table;
+    size_t table_words;
+} listed_job;
+
+#include "jobs.h"
+
+static void print(const char *text);
+
+static uint32_t checksum(const listed_job *listed) {
+    static job state;
+    static uint32_t buffer[200];
+    const job_method *method = &job_methods[listed->method];
+    const size_t size = method->format == JOB_Q15 ? 2 : 4;
+    uint32_t crc = UINT32_MAX;
+    job_start(&state, method, &listed->settings.fields, listed->table, listed->table_words);
+    for (size_t left = SAMPLES, turn = 0; left > 0; turn++) {
+        const size_t count = turn % 197 < left ? turn % 197 : left;
+        uint8_t *out = (uint8_t *)buffer + turn % 3 * size;
+        method->fill(&state, out, count);
+        for (size_t bit = 0; bit < 8 * count * size; bit++) {
+            crc ^= bit % 8 == 0 ? out[bit / 8] : 0u;
+            crc = (crc >> 1) ^ (crc & 1 ? 0xedb88320u : 0);
+        }
+        left -= count;
+    }
+    return ~crc;
+}
+
+static void print_word(uint32_t word) {
+    static char line[] = "00000000\n";
+    for (int digit = 0; digit < 8; digit++) {
+        line[digit] = "0123456789abcdef"[word >> (28 - 4 * digit) & 15];
+    }
+    print(line);
+}
+
+// Samples out of step between tg_normal and a fill, both from a state left zeroed.
+static uint32_t tg_normal_mismatches(void) {
+    static tg_rng single, whole;
+    uint32_t mismatches = 0;
+    for (size_t call = 0; call < SAMPLES / 16; call++) {
+        float block[16];
+        tg_ziggurat_f32(&whole, block, 16, 0.0f, 1.0f);
+        for (size_t i = 0; i < 16; i++) {
+            mismatches += tg_normal(&single) != block[i];
+        }
+    }
+    return mismatches;
+}
+
+int main(void) {
+    for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++) {
+        print_word(checksum(&jobs[i]));
+    }
+    print_word(tg_normal_mismatches());
+    return 0;
+}
+
+#ifdef __ARM_ARCH_PROFILE
+#define ON_CORTEX_M (__ARM_ARCH_PROFILE == 'M')
+#endif
+
+#if ON_CORTEX_M
+static void semihost(uint32_t operation, const void *argument) {
+    register uint32_t r0 __asm__("r0") = operation;
+    register const void *r1 __asm__("r1") = argument;
+    __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
+}
+
+static void print(const char *text) {
+    semihost(4, text);
+}
+
+static void quit(void) {
+    semihost(0x18, (const void *)0x20026);
+}
+
+// QEMU loads .data in place and starts with RAM zeroed.
+static void reset(void) {
+#ifdef __ARM_FP
+    *(volatile uint32_t *)0xe000ed88 = 0xfu << 20;
+    __asm__ volatile("dsb\n isb" ::: "memory");
+#endif
+    int (*volatile start)(void) = main; // keeps float code from moving above this line
+    start();
+    quit();
+}
+
+__attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {
+    (void (*)(void))STACK_TOP, reset, quit, quit};
+#else
+#include <stdio.h>
+
+static void print(const char *text) {
+    (void)fputs(text, stdout);
+}
+#endif
