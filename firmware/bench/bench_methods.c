@@ -1,6 +1,7 @@
 #include "bench_methods.h"
 
 const job_method bench_methods[] = {
+    {"tg_normal", JOB_F32, fill_one_by_one},
     {"textbook-box-muller", JOB_F32, fill_textbook_box_muller},
     {"textbook-polar", JOB_F32, fill_textbook_polar},
     {"moro", JOB_F32, fill_moro},

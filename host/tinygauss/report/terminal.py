@@ -14,17 +14,20 @@ from tinygauss.stats.result import Check, Verdict
 _STYLES = {Verdict.PASSED: "green", Verdict.FAILED: "red", Verdict.TOO_FEW: "yellow"}
 
 
-def print_outcome(outcome: Outcome, console: Console | None = None) -> None:
-    """Every check for `verify`, a row a method for `run`; then speed, and last the verdict."""
+def print_outcome(
+    outcome: Outcome, console: Console | None = None, more: Sequence[RenderableType] = ()
+) -> None:
+    """Every check for `verify`, a row a method otherwise; then speed, `more`, and last the verdict."""
     parts: list[RenderableType] = []
     if outcome.provenance.target:
-        parts += [_note(text.origin(outcome.provenance))]
-    if outcome.command == "run":
+        parts += [note(text.origin(outcome.provenance))]
+    if outcome.command != "verify" and outcome.sections:
         parts += [_overview(outcome.sections)]
     else:
         parts += [Group(*_details(section)) for section in outcome.sections]
     if outcome.speed:
-        parts += [Group(speed_table(outcome.speed), *map(_note, outcome.speed_notes))]
+        parts += [Group(speed_table(outcome.speed), *map(note, outcome.speed_notes))]
+    parts += more
     if outcome.sections:
         parts += [Group(*_findings(outcome))]
     console = console or Console()
@@ -37,27 +40,27 @@ def speed_table(rows: Sequence[SpeedRow]) -> Group:
     parts: list[RenderableType] = []
     for timing, alike in text.by_timing(rows).items():
         headings, cells = text.speed_cells(alike)
-        table = _table(*headings)
+        table = new_table(*headings)
         for row in cells:
-            table.add_row(*map(_plain, row))
-        parts += [Text(), _plain(f"Cost of one sample, {timing}", "bold"), table]
+            table.add_row(*map(plain, row))
+        parts += [Text(), plain(f"Cost of one sample, {timing}", "bold"), table]
     return Group(*parts[1:])
 
 
-def _plain(words: str, style: str = "") -> Text:
+def plain(words: str, style: str = "") -> Text:
     """All outside text comes through here: Rich reads no markup in a Text."""
     return Text(text.printable(words), style)
 
 
-def _note(words: str) -> Text:
-    return _plain(words, "dim")
+def note(words: str) -> Text:
+    return plain(words, "dim")
 
 
-def _table(first: str, *others: str) -> Table:
+def new_table(first: str, *others: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column(_plain(first), overflow="fold")
+    table.add_column(plain(first), overflow="fold")
     for heading in others:
-        table.add_column(_plain(heading), justify="right", overflow="fold")
+        table.add_column(plain(heading), justify="right", overflow="fold")
     return table
 
 
@@ -70,29 +73,29 @@ def _details(section: Section) -> Iterator[RenderableType]:
         result = trial.verification
         if index:
             yield Text()
-        yield _plain(", ".join(filter(None, (section.name, trial.title))), "bold")
-        yield _plain(f"{result.count:,} samples against {result.against}")
+        yield plain(", ".join(filter(None, (section.name, trial.title))), "bold")
+        yield plain(f"{result.count:,} samples against {result.against}")
         if result.checks:
-            table = _table("check", "statistic", "p-value", "fails below", "")
+            table = new_table("check", "statistic", "p-value", "fails below", "")
             for check in result.checks:
                 table.add_row(
-                    _plain(check.name),
+                    plain(check.name),
                     text.figure(check.statistic, 4),
                     _p_value(check),
                     text.p_value(check.threshold),
                     _verdict(Verdict.PASSED if check.passed else Verdict.FAILED),
                 )
             yield table
-        yield from map(_note, result.notes)
+        yield from map(note, result.notes)
         if reach := text.tail_reach(result):
-            yield _plain(reach)
+            yield plain(reach)
     if section.checksum and section.checksum.passed:
-        yield _plain(text.checksum_sentence(section.checksum))
-    yield from map(_plain, section.notes)
+        yield plain(text.checksum_sentence(section.checksum))
+    yield from map(plain, section.notes)
     if section.passed_over.count:
-        yield _plain(text.passed_over_sentence(section.passed_over), "yellow")
+        yield plain(text.passed_over_sentence(section.passed_over), "yellow")
         for line in section.passed_over.first:
-            yield _plain(f"  line {line.number}: {line.text}")
+            yield plain(f"  line {line.number}: {line.text}")
 
 
 def _p_value(check: Check | None) -> Text:
@@ -107,12 +110,12 @@ def _overview(sections: Sequence[Section]) -> Group:
     checksums = [section.checksum for section in sections if section.checksum]
     headings = ["method", *text.HEADLINE_CHECKS, "all checks"]
     headings += ["checksum"] * bool(checksums) + titles[1:]
-    table = _table(*headings)
+    table = new_table(*headings)
     for section in sections:
         trials = {trial.title: trial for trial in section.trials}
         first = trials.get(titles[0]) if titles else None
         checks = text.headline_checks(first.verification) if first else [None] * 4
-        cells = [_plain(section.name), *map(_p_value, checks), _trial_verdict(first)]
+        cells = [plain(section.name), *map(_p_value, checks), _trial_verdict(first)]
         if checksums:
             equal = section.checksum and section.checksum.passed
             word = Text("equal", "green") if equal else Text("differs", "red")
@@ -128,20 +131,20 @@ def _trial_verdict(trial: Trial | None) -> Text:
 def _overview_heading(sections: Sequence[Section]) -> Iterator[Text]:
     for trial in [trial for section in sections for trial in section.trials][:1]:
         count = trial.verification.count
-        yield _plain(f"p-values of {count:,} samples a method, {trial.title}", "bold")
+        yield plain(f"p-values of {count:,} samples a method, {trial.title}", "bold")
 
 
 def _overview_notes(sections: Sequence[Section]) -> Iterator[Text]:
     for checksum in [section.checksum for section in sections if section.checksum][:1]:
-        yield _note(f"checksum: {checksum.count:,} samples made on the device, against the twin's.")
+        yield note(f"checksum: {checksum.count:,} samples made on the device, against the twin's.")
     later = [trial for section in sections for trial in section.trials[1:]]
     for title in dict.fromkeys(trial.title for trial in later):
         results = [trial.verification for trial in later if trial.title == title]
         reaches = [result.tail_reach for result in results if result.passed and result.tail_reach]
         tails = f", tails to {min(reaches):.1f}σ" if reaches else ""
-        yield _note(f"{title}: all checks on {results[0].count:,} samples{tails}.")
+        yield note(f"{title}: all checks on {results[0].count:,} samples{tails}.")
     for section in sections:
-        yield from (_note(f"{section.name}: {note}") for note in section.notes)
+        yield from (note(f"{section.name}: {words}") for words in section.notes)
 
 
 def _findings(outcome: Outcome) -> Iterator[RenderableType]:
@@ -156,8 +159,8 @@ def _findings(outcome: Outcome) -> Iterator[RenderableType]:
 
 
 def _hanging(lead: Text, words: str) -> Table:
-    grid = Table.grid(padding=(0, 1))
-    grid.add_column(no_wrap=True)
-    grid.add_column(overflow="fold")
-    grid.add_row(lead, _plain(words))
-    return grid
+    table = Table.grid(padding=(0, 1))
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    table.add_row(lead, plain(words))
+    return table

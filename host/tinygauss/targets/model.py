@@ -35,6 +35,7 @@ class ModelTarget(DeviceTarget):
         *,
         chip: Chip | None = None,
     ) -> None:
+        self.wait_states = wait_states
         self.chip = chip or Stm32f4(board)
         self.machine = Microcontroller(image or firmware.build(board), self.chip, wait_states)
         self._port = ModelPort(self.machine)

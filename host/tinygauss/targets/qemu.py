@@ -76,7 +76,8 @@ class QemuTarget(DeviceTarget):
     """Starts QEMU on `image`, by default the firmware built for it, and stops it on closing."""
 
     def __init__(self, image: Path | None = None) -> None:
-        self._qemu = Qemu(image or firmware.build(QEMU_BOARD))
+        self.image = image or firmware.build(QEMU_BOARD)
+        self._qemu = Qemu(self.image)
         try:
             super().__init__(ports.open_port(self._qemu.url), "qemu", patience=_PATIENCE_SECONDS)
         except BaseException:

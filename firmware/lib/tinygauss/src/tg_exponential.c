@@ -5,15 +5,17 @@
 uint32_t tg_draw_exponential(tg_mwc *uniform) {
     tg_mwc mwc;
     tg_mwc_copy(&mwc, uniform);
-    for (uint32_t whole = 0;; whole += UINT32_C(1) << 26) {
-        const uint32_t first = tg_mwc_next(&mwc);
+    // The next whole number replaces the fraction.
+    for (uint32_t sample = 0;; sample = (sample | UINT32_C(0x3ffffff)) + 1) {
+        uint32_t last = tg_mwc_next(&mwc);
         uint32_t length = 1;
-        for (uint32_t last = first, next; (next = tg_mwc_next(&mwc)) < last; last = next) {
+        sample += last >> 6;
+        for (uint32_t next; (next = tg_mwc_next(&mwc)) < last; last = next) {
             length++;
         }
         if (length % 2 != 0) {
             tg_mwc_copy(uniform, &mwc);
-            return whole + (first >> 6);
+            return sample;
         }
     }
 }

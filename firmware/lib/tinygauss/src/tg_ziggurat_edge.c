@@ -60,7 +60,7 @@ TG_INLINE int32_t signed_sample(overhang_point point, uint32_t first, uint32_t s
     return first < second ? magnitude : -magnitude;
 }
 
-static TG_NOINLINE bool is_under(const int32_t *ends, uint32_t x, uint32_t height, uint32_t curve) {
+TG_INLINE bool is_under(const int32_t *ends, uint32_t x, uint32_t height, uint32_t curve) {
     const uint32_t left = (uint32_t)ends[0], right = (uint32_t)ends[1];
     return times_growth(height, log_rise(right, left)) < times_growth(curve, log_rise(right, x));
 }

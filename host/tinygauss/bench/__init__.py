@@ -1,0 +1,1 @@
+"""What the samplers cost: time, memory and tries, beside documented figures and other libraries."""
