@@ -4,31 +4,30 @@
 
 #include <math.h>
 #include <stdbool.h>
-#include <stdlib.h>
 
 #define LAYERS 128
 #define TAIL_START 3.442619855899
 #define LAYER_AREA 9.91256303526217e-3
 
 static struct {
-    uint32_t inner[LAYERS]; // a word below this lies under the next layer up
-    float width[LAYERS];    // of one unit of the word
-    float height[LAYERS];
-} layers;
+    uint32_t inner; // a word below this lies under the next layer up
+    float width;    // of one unit of the word
+} layers[LAYERS];
+static float heights[LAYERS];
 
 // The job's first, empty fill gets here, so this is never timed.
 static void build_layers(void) {
     double x = TAIL_START;
     const double base = LAYER_AREA / exp(-x * x / 2);
-    layers.inner[0] = (uint32_t)(x / base * 0x1p31);
-    layers.width[0] = (float)(base * 0x1p-31);
-    layers.height[0] = 1.0f;
+    layers[0].inner = (uint32_t)(x / base * 0x1p31);
+    layers[0].width = (float)(base * 0x1p-31);
+    heights[0] = 1.0f;
     for (int i = LAYERS - 1; i > 0; i--) {
         const double height = exp(-x * x / 2);
         const double narrower = i > 1 ? sqrt(-2 * log(LAYER_AREA / x + height)) : 0;
-        layers.inner[i] = (uint32_t)(narrower / x * 0x1p31);
-        layers.width[i] = (float)(x * 0x1p-31);
-        layers.height[i] = (float)height;
+        layers[i].inner = (uint32_t)(narrower / x * 0x1p31);
+        layers[i].width = (float)(x * 0x1p-31);
+        heights[i] = (float)height;
         x = narrower;
     }
 }
@@ -53,8 +52,9 @@ TG_INLINE float next_normal(tg_mwc *source, bool shr3) {
     for (;;) {
         const int32_t word = (int32_t)next_word(source, shr3);
         const int32_t layer = word & (LAYERS - 1);
-        const float x = (float)word * layers.width[layer];
-        if (!TG_RARELY((uint32_t)abs(word) >= layers.inner[layer])) {
+        const float x = (float)word * layers[layer].width;
+        const uint32_t size = (uint32_t)(word ^ (word >> 31)); // |word| within 1, in one cycle
+        if (!TG_RARELY(size >= layers[layer].inner)) {
             return x;
         }
         while (layer == 0) {
@@ -63,7 +63,7 @@ TG_INLINE float next_normal(tg_mwc *source, bool shr3) {
                 return copysignf((float)TAIL_START + step, x);
             }
         }
-        const float low = layers.height[layer], high = layers.height[layer - 1];
+        const float low = heights[layer], high = heights[layer - 1];
         if (low + next_unit(source, shr3) * (high - low) < expf(-0.5f * x * x)) {
             return x;
         }
@@ -71,7 +71,7 @@ TG_INLINE float next_normal(tg_mwc *source, bool shr3) {
 }
 
 TG_INLINE tg_status fill(job *self, float *out, size_t count, bool shr3) {
-    if (layers.inner[0] == 0) {
+    if (layers[0].inner == 0) {
         build_layers();
     }
     tg_mwc source = self->rng.uniform;

@@ -1,5 +1,6 @@
-# Adds other libraries' samplers to the firmware, each at its fastest: -O3 -ffast-math, with the
-# uniform source inlined. TG_PEERS names the folder that tinygauss.bench.peers has prepared.
+# Adds other libraries' samplers to the firmware, each at its fastest: -O3 -ffast-math, with our
+# uniform source inlined in plain C, which suits them best.
+# TG_PEERS names the folder that tinygauss.bench.peers has prepared.
 set(CMAKE_CXX_COMPILER_WORKS ON)
 enable_language(CXX)
 
@@ -13,7 +14,8 @@ file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/outside)
 file(CREATE_LINK ${boost_parent}/boost ${CMAKE_BINARY_DIR}/outside/boost SYMBOLIC)
 
 file(GLOB peer_sources bench/peers/*.c bench/peers/*.cpp)
-set_source_files_properties(${peer_sources} PROPERTIES COMPILE_OPTIONS "-O3;-ffast-math")
+set_source_files_properties(${peer_sources} PROPERTIES
+                            COMPILE_OPTIONS "-O3;-ffast-math;-DTG_PORTABLE")
 target_sources(firmware PRIVATE ${peer_sources})
 # Boost includes <iostream>, whose start-up code wants a heap and files; its guard keeps it out.
 target_compile_definitions(firmware PRIVATE WITH_PEERS NDEBUG _GLIBCXX_IOSTREAM)

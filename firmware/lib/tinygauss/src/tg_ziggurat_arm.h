@@ -43,8 +43,8 @@
     TG_SLOT(r, r0) TG_STEP(digit, r0) TG_WIDTH(r) store_last(#last)                                \
     TG_PLACE(r, r0, i) convert(#r, #last)
 #define TG_CORE_THREE(a, b, i, store_last, convert, store)                                         \
-    TG_ONE(a, b, x, i, store_last, convert) TG_ONE(b, a, y, i + 1    , store, convert)             \
-    TG_ONE(a, b, z, i + 2, store, convert)
+    TG_ONE(a, b, x, i, store_last, convert) TG_ONE(b, a, y, (i) + 1, store, convert)               \
+    TG_ONE(a, b, z, (i) + 2, store, convert)
 #define TG_NO_STORE(r)
 #define TG_STORE_WORD(r) "str " r ", [%[out]], #4\n"
 #define TG_CORE_SHORT(convert, store)                                                              \

@@ -1,0 +1,63 @@
+# Every target sets up what it needs: system packages, then the virtual environment.
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+# The twin is compiled from these, so a change to one reinstalls the package.
+TWIN := pyproject.toml CMakeLists.txt $(wildcard host/twin/*.* firmware/app/job.* \
+        firmware/app/*methods.* firmware/lib/tinygauss/*/*)
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint bench figures tables format dist setup setup-dev
+
+run: setup
+	@$(BIN)/tinygauss run
+
+test: lint
+	$(BIN)/pytest --numprocesses auto --quiet
+
+lint: setup-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python scripts/lint_c.py
+
+format: setup-dev
+	$(BIN)/ruff format
+	$(BIN)/python scripts/lint_c.py --format
+
+# Compares the modelled figures with the docs; `make figures` rewrites them there.
+bench: setup-dev
+	$(BIN)/python benchmarks/performance.py
+
+figures: setup-dev
+	$(BIN)/python benchmarks/performance.py --write
+
+tables: setup-dev
+	$(BIN)/python -m tinygauss.tables.library firmware/lib/tinygauss/src
+
+dist: setup
+	$(BIN)/python scripts/dist.py
+
+setup:
+	@sh scripts/system-packages.sh run
+	@$(MAKE) --no-print-directory --silent .venv/installed
+
+setup-dev:
+	@sh scripts/system-packages.sh test
+	@$(MAKE) --no-print-directory --silent .venv/installed-dev
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("tinygauss needs Python 3.11 or newer: run make with PYTHON=python3.11")'
+	@echo "Creating the virtual environment in .venv"
+	@$(PYTHON) -m venv .venv
+
+.venv/installed: $(TWIN) | $(BIN)/pip
+	@echo "Installing tinygauss and its Python dependencies into .venv"
+	@$(PIP) --editable .
+	@touch $@
+
+.venv/installed-dev: $(TWIN) | $(BIN)/pip
+	@echo "Installing tinygauss, its Python dependencies and the test tools into .venv"
+	@$(PIP) --editable '.[dev]'
+	@touch $@ .venv/installed

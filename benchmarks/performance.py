@@ -1,0 +1,168 @@
+"""Holds docs/performance.md against the cycle model. With --write, brings the page up to date.
+
+Modelled figures repeat exactly, so a change of more than 2% is a change in the code or compiler.
+"""
+
+import re
+import struct
+import sys
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from matplotlib.figure import Figure
+from pages import ROOT, Row, markdown, read_block, write_block
+
+from tinygauss import Job, firmware, load_profile, make_table
+from tinygauss.bench.benchmark import cost_of
+from tinygauss.bench.footprint import compiled_library
+from tinygauss.bench.peers import build_with_peers, outside_methods
+from tinygauss.bench.timing import BLOCK, time_on_device
+from tinygauss.boards import BOARDS, DEFAULT_BOARD
+from tinygauss.methods import METHODS
+from tinygauss.model import Machine
+from tinygauss.targets.model import ModelTarget
+
+PAGE = ROOT / "docs" / "performance.md"
+TOLERANCE = 0.02
+NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
+
+# What the model cannot tell: use, tail reach and error, which docs/methods.md derives.
+FACTS = {
+    "ziggurat": ("the default", "11σ", "4e-9"),
+    "box-muller": ("no RAM, steady time", "9.3σ", "2 ulp"),
+    "polar": ("no RAM, little flash", "9.1σ", "3 ulp"),
+    "inverse": ("hard real time", "6.34σ", "1e-6"),
+    "rejection": ("least flash", "9.1σ", "1 ulp"),
+    "ziggurat-q15": ("DACs, no FPU", "11σ", "½ count"),
+    "ziggurat-q31": ("CMSIS-DSP, no FPU", "11σ", "½ count"),
+}
+
+
+def cycles(target: ModelTarget, job: Job, block: int = BLOCK) -> str:
+    return f"{time_on_device(target, job, block).per_sample:.1f}"
+
+
+def method_rows(plain: ModelTarget, board: ModelTarget) -> Iterator[Row]:
+    beam = make_table(load_profile(ROOT / "examples" / "beam.csv"))
+    with compiled_library() as library:
+        for name in METHODS:
+            job = beam.job() if name == "profile" else Job(name)
+            timing = time_on_device(plain, job)
+            cost = cost_of(job, timing, plain, library)
+            use, reach, error = FACTS[name]
+            speeds = f"{timing.per_sample:.1f}", f"{cost.slowest_call / BLOCK:.1f}"
+            memory = (f"{size:,}" for size in (cost.flash, cost.ram, cost.stack))
+            yield f"`{name}`", use, *speeds, cycles(board, job), *memory, reach, error
+
+
+def entry_to_return(function: str, *arguments: int, flags: list[str], calls: int = 40) -> float:
+    with compiled_library(*flags) as library:
+        machine = Machine(library.link([function]))
+    state = 0x2001_0000
+    machine.call("tg_seed", state, 0, 1, 0, 0)
+    return sum(machine.call(function, state, *arguments).cycles for _ in range(calls)) / calls
+
+
+def ziggurat_rows(plain: ModelTarget) -> Iterator[Row]:
+    yield "any mean and σ", cycles(plain, Job(mean=3, sigma=2))
+    for block in (1, 4, 16, 64, 256):
+        yield f"n = {block}", cycles(plain, Job(), block)
+    with ModelTarget(image=firmware.build(optimize="-Os"), wait_states=False) as small:
+        yield "`-Os`", cycles(small, Job())
+    yield (
+        "`tg_normal`, entry to return",
+        f"{entry_to_return('tg_normal', flags=[], calls=4000):.1f}",
+    )
+    yield "`tg_ziggurat_q31` with σ above 2^29", cycles(plain, Job("ziggurat-q31", sigma=2**30))
+    for words, scale in (("", (0, 1)), (", any σ", (0, 2)), (", any mean and σ", (3, 2))):
+        bits = struct.unpack("<II", struct.pack("<ff", *scale))
+        flags = ["-mfloat-abi=soft", "-Os"]
+        total = entry_to_return("tg_ziggurat_f32", 0x2002_0000, BLOCK, *bits, flags=flags, calls=16)
+        yield f"soft float at `-Os`{words}", f"{total / BLOCK:.1f}"
+
+
+def board_rows() -> Iterator[Row]:
+    in_flash = firmware.build(defines={"TG_DEFINES": "TG_TABLES_IN_FLASH"})
+    images = [(name, None, "") for name in BOARDS]
+    for name, image, words in [*images, (DEFAULT_BOARD, in_flash, ", `TG_TABLES_IN_FLASH`")]:
+        with ModelTarget(name, image) as target:
+            each = time_on_device(target, Job()).per_sample
+            hz = target.identity.clock_hz
+        clock = f"{hz // 10**6} MHz", str(BOARDS[name].wait_states)
+        yield f"`{name}`{words}", *clock, f"{each:.1f}", f"{each / hz * 1e9:.0f}"
+
+
+def other_rows(plain: ModelTarget) -> Iterator[Row]:
+    for words, stream in (("stream 0", 0), ("the last stream", 2**32 - 1)):
+        yield f"seeding {words}, cycles", f"{plain.time(Job(stream=stream), 0, 1).seeding:,}"
+    slowest = plain.time(Job("tg_normal"), 1, 20_000).slowest_call
+    yield "slowest of 20,000 calls of `tg_normal`, cycles", f"{slowest:,}"
+    calls = ["tg_normal", "tg_ziggurat_f32", "tg_ziggurat_q15", "tg_ziggurat_q31"]
+    with compiled_library() as library:
+        yield "flash for all four Ziggurat calls, bytes", f"{library.footprint(calls).flash:,}"
+
+
+def peer_cycles() -> dict[str, float]:
+    with ModelTarget(image=build_with_peers(DEFAULT_BOARD), wait_states=False) as target:
+        names = ["ziggurat", *outside_methods(target.identity)]
+        found = {name: time_on_device(target, Job(name)).per_sample for name in names}
+    return dict(sorted(found.items(), key=lambda item: item[1]))
+
+
+def draw_chart(peers: dict[str, float]) -> None:
+    names = ["tinygauss" if name == "ziggurat" else name for name in peers]
+    figure = Figure(figsize=(7, 3.2), layout="constrained")
+    axes = figure.subplots()
+    colours = ["#1f6feb" if name == "tinygauss" else "#9aa4af" for name in names]
+    axes.bar_label(axes.barh(names, list(peers.values()), color=colours), fmt="%.1f", padding=3)
+    axes.invert_yaxis()
+    axes.set_xlabel("modelled Cortex-M4F cycles a sample, zero wait states")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(PAGE.with_name("peers.png"), dpi=110, metadata={"Software": None})
+
+
+def changes(documented: str, found: str) -> Iterator[str]:
+    for old, new in zip_longest(documented.splitlines(), found.splitlines(), fillvalue=""):
+        before, after = ([float(n.replace(",", "")) for n in NUMBER.findall(x)] for x in (old, new))
+        same_words = NUMBER.sub("", old) == NUMBER.sub("", new)
+        if not same_words or any(
+            abs(now - was) > TOLERANCE * was for was, now in zip(before, after, strict=True)
+        ):
+            yield f"documented: {old}\n     found: {new}"
+
+
+def main(write: bool) -> int:
+    peers = peer_cycles()
+    ours = peers["ziggurat"]
+    with ModelTarget(wait_states=False) as plain, ModelTarget() as board:
+        headings = (
+            "method|pick it for|cycles|worst seen|on an F407|flash|RAM|stack|tail reach|error"
+        )
+        blocks = {
+            "methods": markdown(headings.split("|"), method_rows(plain, board)),
+            "ziggurat": markdown(["case", "cycles"], ziggurat_rows(plain)),
+            "boards": markdown(["board", "clock", "wait states", "cycles", "ns"], board_rows()),
+            "other": markdown(["what", "figure"], other_rows(plain)),
+            "peers": markdown(
+                ["sampler", "cycles", "against ours"],
+                [
+                    (f"`{name}`", f"{each:.1f}", f"{each / ours:.2f}×")
+                    for name, each in peers.items()
+                    if name != "ziggurat"
+                ],
+            ),
+        }
+    if write:
+        for name, text in blocks.items():
+            write_block(PAGE, name, text)
+        draw_chart(peers)
+        return 0
+    flagged = [
+        line for name, text in blocks.items() for line in changes(read_block(PAGE, name), text)
+    ]
+    print("\n".join(flagged) or f"Every modelled figure is within {TOLERANCE:.0%} of the docs.")
+    return 1 if flagged else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main("--write" in sys.argv))
