@@ -6,7 +6,8 @@ tg_status job_start(job *self, const job_method *method, const job_settings *set
     self->settings = *settings;
     self->table = table;
     self->table_words = table_words;
-    // An empty fill checks the settings.
+    self->prepared = self->odd = false;
+    // An empty fill checks the settings, and prepares the method.
     uint32_t unused;
     return method->fill(self, &unused, 0);
 }

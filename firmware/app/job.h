@@ -5,6 +5,8 @@
 
 #include "tinygauss.h"
 
+#include <stdbool.h>
+
 typedef enum { JOB_F32, JOB_Q15, JOB_Q31 } job_format;
 
 typedef union {
@@ -29,6 +31,14 @@ typedef struct {
     job_settings settings;
     const uint32_t *table;
     size_t table_words;
+    bool prepared; // whether the method has set up its part of `kept`
+    bool odd;      // whether an odd number of samples has gone out, for the methods that ask
+    union {
+        tg_hull hull;
+        struct {
+            float factor[4], latest[2];
+        } pairs;
+    } kept;
 } job;
 
 typedef struct {

@@ -1,5 +1,6 @@
 // The one list of methods. The firmware, the twin, the command line and the benchmark follow it.
 #include "job.h"
+#include "shape_methods.h"
 
 #define FLOAT_METHOD(name)                                                                         \
     static tg_status fill_##name(job *self, void *out, size_t count) {                             \
@@ -23,6 +24,12 @@ static tg_status fill_ziggurat_q31(job *self, void *out, size_t count) {
                            self->settings.sigma.i32);
 }
 
+// The empty fill of job_start checks the whole table.
+static tg_status fill_profile(job *self, void *out, size_t count) {
+    return count == 0 ? tg_table_check(self->table, self->table_words)
+                      : tg_table_f32(&self->rng, out, count, self->table);
+}
+
 const job_method job_methods[] = {
     {"ziggurat", JOB_F32, fill_ziggurat},
     {"box-muller", JOB_F32, fill_box_muller},
@@ -31,5 +38,11 @@ const job_method job_methods[] = {
     {"rejection", JOB_F32, fill_rejection},
     {"ziggurat-q15", JOB_Q15, fill_ziggurat_q15},
     {"ziggurat-q31", JOB_Q31, fill_ziggurat_q31},
+    {"truncated", JOB_F32, fill_truncated},
+    {"correlated", JOB_F32, fill_correlated},
+    {"add-noise", JOB_F32, fill_add_noise},
+    {"envelope", JOB_F32, fill_envelope},
+    {"adaptive", JOB_F32, fill_adaptive},
+    {"profile", JOB_F32, fill_profile},
     {NULL, JOB_F32, NULL},
 };

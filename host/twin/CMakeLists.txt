@@ -11,7 +11,7 @@ add_custom_command(
   VERBATIM)
 
 python_add_library(_twin MODULE WITH_SOABI glue.c twin.c
-                   ${firmware}/app/job.c ${firmware}/app/methods.c)
+                   ${firmware}/app/job.c ${firmware}/app/methods.c ${firmware}/app/shape_methods.c)
 target_include_directories(_twin PRIVATE . ${firmware}/app ${firmware}/lib/tinygauss/src)
 target_link_libraries(_twin PRIVATE tinygauss::tinygauss)
 set_target_properties(_twin tinygauss PROPERTIES POSITION_INDEPENDENT_CODE ON

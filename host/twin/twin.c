@@ -2,6 +2,7 @@
 
 #include "tg_float.h"
 #include "tg_mwc.h"
+#include "tg_table.h"
 
 void twin_fill_u32(tg_rng *rng, uint32_t *out, size_t n) {
     for (size_t i = 0; i < n; i++) {
@@ -12,6 +13,12 @@ void twin_fill_u32(tg_rng *rng, uint32_t *out, size_t n) {
 void twin_quantiles(const uint32_t *words, float *out, size_t n) {
     for (size_t i = 0; i < n; i++) {
         out[i] = tg_quantile(words[i]);
+    }
+}
+
+void twin_table_samples(const uint32_t *table, const uint32_t *words, float *out, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        out[i] = tg_table_sample(table, words + 3 * i);
     }
 }
 

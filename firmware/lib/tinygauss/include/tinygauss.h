@@ -40,9 +40,18 @@ typedef struct {
 // A call that refuses its arguments leaves the buffer and the state untouched.
 typedef enum {
     TG_OK = 0,
-    TG_ERROR_NULL = 1,  // a pointer is null
-    TG_ERROR_MEAN = 2,  // the mean is not finite
-    TG_ERROR_SIGMA = 3, // sigma is negative or not finite, or |mean| + 16 sigma overflows a float
+    TG_ERROR_NULL = 1,   // a pointer is null
+    TG_ERROR_MEAN = 2,   // the mean is not finite
+    TG_ERROR_SIGMA = 3,  // sigma is negative or not finite, or |mean| + 16 sigma overflows a float
+    TG_ERROR_TABLE = 4,  // the table is damaged or of an unknown format
+    TG_ERROR_BOUNDS = 5, // the bounds are out of order or out of reach
+    TG_ERROR_DIMENSION = 6,  // the dimension is 0 or too large
+    TG_ERROR_COVARIANCE = 7, // the covariance is not symmetric positive semi-definite
+    TG_ERROR_DENSITY = 8,    // the density has an impossible value or no finite area
+    TG_ERROR_ENVELOPE = 9,   // the density rises above the envelope
+    TG_ERROR_TRIES = 10,     // too many tries in a row were rejected
+    TG_ERROR_CONCAVITY = 11, // the density is not log-concave
+    TG_ERROR_START = 12,     // the start is not inside the density's support
 } tg_status;
 
 // What went wrong, in a few words.
@@ -85,6 +94,85 @@ tg_status tg_rejection_f32(tg_rng *rng, float *out, size_t n, float mean, float 
 // The N(0,1) quantile of (u + 1/2) / 2^32, within 1e-6 and never falling as u grows.
 // For stratified and quasi-random inputs.
 float tg_quantile(uint32_t u);
+
+// The sigma of a normal with this full width at half maximum.
+float tg_sigma_from_fwhm(float fwhm);
+
+// Adds to each value what tg_ziggurat_f32 would give with mean 0.
+tg_status tg_add_noise_f32(tg_rng *rng, float *buffer, size_t n, float sigma);
+
+// The normal with this mean and sigma, given that low <= x <= high. It is exact and quick for any
+// low < high, and either may be infinite. Sigma 0 gives the mean, which must then be inside.
+tg_status tg_truncated_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma, float low,
+                           float high);
+
+#define TG_MAX_DIMENSION 255
+
+// Finds the lower triangular L for which L L' is the covariance, which may be singular. Each of
+// the three arrays holds dimension * dimension floats, row by row. `factor` may be `covariance`;
+// `work` is scratch. Faults of up to 4e-6 * dimension in a correlation pass as rounding.
+tg_status tg_cholesky_f32(float *factor, const float *covariance, size_t dimension, float *work);
+
+// n vectors, one after another: mean + L z, for L from tg_cholesky_f32.
+tg_status tg_correlated_f32(tg_rng *rng, float *out, size_t n, const float *mean,
+                            const float *factor, size_t dimension);
+
+// The newest table format that this library reads. It reads every earlier one too.
+#define TG_TABLE_FORMAT 1
+
+// Samples of a measured profile, from a table that `tinygauss table` wrote. It takes the same time
+// whatever it draws. It checks only the table's header.
+tg_status tg_table_f32(tg_rng *rng, float *out, size_t n, const uint32_t *table);
+
+// Call this once on a table that was not compiled in. Sampling one that passes stays within its
+// `words` and gives finite values.
+tg_status tg_table_check(const uint32_t *table, size_t words);
+
+// The samplers below call your functions, and give the same bits wherever those do. A fault that
+// shows only while drawing ends the call with an error: discard the whole buffer then.
+typedef float (*tg_function)(float x, void *context);
+
+typedef struct {
+    tg_function density;  // need not be normalised
+    tg_function envelope; // nowhere below the density
+    // Draws x with a density proportional to the envelope.
+    float (*propose)(tg_rng *rng, void *context);
+    void *context;
+    uint32_t max_tries; // for each sample
+} tg_envelope;
+
+// Rejection in general. Gives TG_ERROR_ENVELOPE on seeing the density above the envelope by more
+// than rounding (8e-6 of it), and TG_ERROR_TRIES when max_tries proposals in a row are rejected.
+tg_status tg_envelope_f32(tg_rng *rng, float *out, size_t n, const tg_envelope *shape);
+
+#define TG_HULL_KNOTS 64
+
+// A point of a hull, and the piece to its right. Its fields are private.
+typedef struct {
+    float x, height;
+    uint32_t sure, end; // words up to `end` pick the piece; those below `sure` need no test
+    int32_t rise;       // of the height over the piece, in Q26
+} tg_knot;
+
+// All the memory of adaptive rejection. It is plain data, and private but for `rejections`.
+typedef struct {
+    tg_function log_density;
+    void *context;
+    float low, high;
+    uint32_t rejections; // so far, modulo 2^32
+    uint8_t count, status;
+    uint8_t guide[64];
+    tg_knot knots[TG_HULL_KNOTS];
+} tg_hull;
+
+// Starts a hull for a concave log density, known up to a constant, between bounds that may be
+// infinite. It may return minus infinity, but not at `start`, which is any point inside.
+tg_status tg_hull_init(tg_hull *hull, tg_function log_density, void *context, float low, float high,
+                       float start);
+
+// Adaptive rejection. Each rejection tightens the hull, until over 99% of tries are accepted.
+// After an error such as TG_ERROR_CONCAVITY, the hull repeats it until tg_hull_init.
+tg_status tg_adaptive_f32(tg_rng *rng, float *out, size_t n, tg_hull *hull);
 
 #ifdef __cplusplus
 }

@@ -10,6 +10,24 @@ const char *tg_status_text(tg_status status) {
         return "the mean is not finite";
     case TG_ERROR_SIGMA:
         return "sigma is negative, not finite or too large";
+    case TG_ERROR_TABLE:
+        return "the table is damaged or of an unknown format";
+    case TG_ERROR_BOUNDS:
+        return "the bounds are out of order or out of reach";
+    case TG_ERROR_DIMENSION:
+        return "the dimension is 0 or too large";
+    case TG_ERROR_COVARIANCE:
+        return "the covariance is not symmetric positive semi-definite";
+    case TG_ERROR_DENSITY:
+        return "the density has an impossible value or no finite area";
+    case TG_ERROR_ENVELOPE:
+        return "the density rises above the envelope";
+    case TG_ERROR_TRIES:
+        return "too many tries in a row were rejected";
+    case TG_ERROR_CONCAVITY:
+        return "the density is not log-concave";
+    case TG_ERROR_START:
+        return "the start is not inside the density's support";
     }
     return "unknown status";
 }

@@ -1,0 +1,99 @@
+#include "shape_methods.h"
+
+// The library's own arithmetic gives the examples the same bits everywhere.
+#include "../lib/tinygauss/src/tg_chance.h"
+
+tg_status fill_truncated(job *self, void *out, size_t count) {
+    const job_settings *given = &self->settings;
+    return tg_truncated_f32(&self->rng, out, count, given->mean.f32, given->sigma.f32, given->low,
+                            given->high);
+}
+
+static tg_status prepare_pairs(job *self) {
+    const float variance = tg_mul(self->settings.sigma.f32, self->settings.sigma.f32);
+    const float shared = tg_mul(variance, self->settings.correlation);
+    const float covariance[4] = {variance, shared, shared, variance};
+    float work[4];
+    const tg_status status = tg_cholesky_f32(self->kept.pairs.factor, covariance, 2, work);
+    self->prepared = status == TG_OK;
+    return status;
+}
+
+tg_status fill_correlated(job *self, void *out, size_t count) {
+    tg_status status = self->prepared ? TG_OK : prepare_pairs(self);
+    if (status != TG_OK) {
+        return status;
+    }
+    const float mean[2] = {self->settings.mean.f32, self->settings.mean.f32};
+    float *next = out, *latest = self->kept.pairs.latest;
+    if (count > 0 && self->odd) {
+        *next++ = latest[1];
+        self->odd = false;
+        count--;
+    }
+    status = tg_correlated_f32(&self->rng, next, count / 2, mean, self->kept.pairs.factor, 2);
+    if (status == TG_OK && count % 2 != 0) {
+        status = tg_correlated_f32(&self->rng, latest, 1, mean, self->kept.pairs.factor, 2);
+        next[count - 1] = latest[0];
+        self->odd = true;
+    }
+    return status;
+}
+
+tg_status fill_add_noise(job *self, void *out, size_t count) {
+    const float mean = self->settings.mean.f32, sigma = self->settings.sigma.f32;
+    const float crest = tg_add(mean, sigma), trough = tg_sub(mean, sigma);
+    const float first = self->odd ? trough : crest, second = self->odd ? crest : trough;
+    float *signal = out;
+    for (const float *end = signal + (count - count % 2); signal != end; signal += 2) {
+        signal[0] = first;
+        signal[1] = second;
+    }
+    if (count % 2 != 0) {
+        *signal = first;
+        self->odd = !self->odd;
+    }
+    return tg_add_noise_f32(&self->rng, out, count, sigma);
+}
+
+// x^3 (1 - x), under the line 4x / 27, which touches it at 2/3.
+static float beta_density(float x, void *context) {
+    (void)context;
+    return tg_mul(tg_mul(tg_mul(x, x), x), tg_sub(1.0f, x));
+}
+
+static float line_height(float x, void *context) {
+    (void)context;
+    return tg_mul(x, 4.0f / 27);
+}
+
+// The greater of two uniform numbers has a density proportional to x.
+static float propose_under_line(tg_rng *rng, void *context) {
+    (void)context;
+    const uint32_t a = tg_u32(rng), b = tg_u32(rng);
+    return TG_FROM_UNSIGNED(a > b ? a : b, 32);
+}
+
+tg_status fill_envelope(job *self, void *out, size_t count) {
+    static const tg_envelope beta = {beta_density, line_height, propose_under_line, NULL, 100};
+    return tg_envelope_f32(&self->rng, out, count, &beta);
+}
+
+// 2 ln x - x, for x > 0.
+static float gamma_log_density(float x, void *context) {
+    (void)context;
+    const uint32_t bits = tg_float_bits(x);
+    const float octave = (float)((int32_t)(bits >> 23) - 126);
+    const float below = TG_FROM_UNSIGNED(tg_minus_log2(0, ~(bits << 9)), TG_LOG_BITS);
+    const float two_ln2 = 0x1.62e43p0f;
+    return tg_sub(tg_mul(tg_sub(octave, below), two_ln2), x);
+}
+
+tg_status fill_adaptive(job *self, void *out, size_t count) {
+    if (!self->prepared) {
+        self->prepared = true; // the hull keeps any error
+        (void)tg_hull_init(&self->kept.hull, gamma_log_density, NULL, 0.0f,
+                           tg_bits_float(TG_FLOAT_INFINITY), 2.0f);
+    }
+    return tg_adaptive_f32(&self->rng, out, count, &self->kept.hull);
+}

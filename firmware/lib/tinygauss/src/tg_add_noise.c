@@ -1,0 +1,55 @@
+// The Ziggurat, added to a buffer in the same pass.
+#include "tg_float.h"
+#include "tg_ziggurat_arm.h"
+
+TG_INLINE float with_noise(float value, float z, float sigma) {
+    return tg_add(value, tg_scale(z, tg_rounded(0.0f), sigma));
+}
+
+#define NOISY_NEXT(z, bits, mean, sigma) with_noise(*out, TG_FROM_FIXED(z, bits), sigma)
+
+#if defined(TG_ARM_DSP) && defined(TG_ARM_FPU)
+// An edge's slot gives z = 0 here, which leaves its value as it was until the edge is drawn.
+// clang-format off
+#define NOISE_EACH(operation, a, b, c) operation(a, "s12") operation(b, "s13") operation(c, "s14")
+#define NOISE_CONVERT(s, value) "vcvt.f32.s32 " s ", " s ", #28\n"
+#define NOISE_SCALE(s, value)   "vmul.f32 " s ", " s ", %[sigma]\n"
+#define NOISE_ADD(s, value)     "vadd.f32 " s ", " value ", " s "\n"
+#define NOISE_SUM(a, b, c)                                                                         \
+    NOISE_EACH(NOISE_CONVERT, a, b, c) NOISE_EACH(NOISE_SCALE, a, b, c) NOISE_EACH(NOISE_ADD, a, b, c)
+#define NOISE_LOAD(s, i) "vldr " s ", [%[out], #4 * " #i "]\n"
+#define NOISE_THREE(i, j, k)                                                                       \
+    NOISE_LOAD("s12", i) NOISE_LOAD("s13", j) NOISE_LOAD("s14", k) TG_FPU_THREE(i, j, k, NOISE_SUM)
+#define NOISE_LOOP(size, block, registers)                                                         \
+    __asm__ volatile(TG_LOOP(block, "vstmia %[out]!, {" registers "}\n")                           \
+                     : TG_LOOP_OUTPUTS : TG_LOOP_INPUTS(size), [sigma] "t"(sigma)                  \
+                     : TG_LOOP_CLOBBERS, "r3", "r12", "s0", "s1", "s2", "s3", "s4", "s5", "s6",    \
+                       "s7", "s8", "s9", "s10", "s11", "s12", "s13", "s14")
+#define NOISY_EDGE(z, bits, mean, sigma) with_noise(out[-back], TG_FROM_FIXED(z, bits), sigma)
+#define ADD_NOISE_BLOCKS                                                                           \
+    TG_FILL_BLOCKS(12, NOISE_LOOP(12, NOISE_THREE(0, 1, 2) NOISE_THREE(3, 4, 5)                    \
+                                      NOISE_THREE(6, 7, 8) NOISE_THREE(9, 10, 11), "s0-s11"),      \
+                   NOISE_LOOP(3, NOISE_THREE(0, 1, 2), "s0-s2"), NOISY_EDGE)
+// clang-format on
+#endif
+
+tg_status tg_add_noise_f32(tg_rng *rng, float *out, size_t n, float sigma) {
+    const tg_status status = tg_check_f32(rng, out, 0.0f, sigma);
+    if (status != TG_OK) {
+        return status;
+    }
+    tg_ensure_seeded(rng);
+    const float *end = out + n;
+    tg_mwc layers;
+    tg_mwc_copy(&layers, &rng->layers);
+#ifdef ADD_NOISE_BLOCKS
+    // The blocks do not add the mean of 0. That shows only where z * sigma underflows to -0.
+    const int32_t two_to_the_minus_95 = INT32_C(0x10000000);
+    if (!TG_RARELY((int32_t)tg_float_bits(sigma) < two_to_the_minus_95)) {
+        ADD_NOISE_BLOCKS
+    }
+#endif
+    TG_FILL_SINGLY(NOISY_NEXT)
+    tg_mwc_copy(&rng->layers, &layers);
+    return TG_OK;
+}

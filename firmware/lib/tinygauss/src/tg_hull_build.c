@@ -1,0 +1,162 @@
+// From the knots of a hull to the weights of its pieces.
+#include "tg_fixed.h"
+#include "tg_hull.h"
+
+// A chord is extended no further than this many times its length, to keep every product finite.
+// The gap is then so large that the piece is split before it can matter.
+#define FURTHEST_REACH 0x1p40f
+
+// 2^-whole times 2^-fraction, the second by Taylor's series.
+float tg_decay(float depth) {
+    // ln(2)^k / k! for k = 9 down to 1, in Q32.
+    static const uint32_t terms[] = {437,      5676,      65510,      661577,     5726720,
+                                     41309550, 238388332, 1031764991, 2977044472u};
+    if (!tg_is_within(depth, 80.0f)) {
+        return 0.0f;
+    }
+    const uint32_t log2_e_q31 = UINT32_C(3098164009);
+    const uint64_t halvings = ((uint64_t)(uint32_t)tg_mul(depth, 0x1p25f) * log2_e_q31) >> 24;
+    uint32_t loss = 0;
+    for (size_t k = 0; k < sizeof terms / sizeof *terms; k++) {
+        loss = tg_umul_high(terms[k] - loss, (uint32_t)halvings);
+    }
+    const uint32_t bits = tg_float_bits(TG_FROM_UNSIGNED(~loss, 32));
+    return tg_bits_float(bits - ((uint32_t)(halvings >> 32) << 23));
+}
+
+// The mean of e^-(fall t) over 0 <= t <= 1.
+static float mean_decay(float fall) {
+    if (!tg_is_within(fall, 0.25f)) {
+        return tg_div(tg_sub(1.0f, tg_decay(fall)), fall);
+    }
+    static const float terms[] = {1.0f / 720, 1.0f / 120, 1.0f / 24, 1.0f / 6, 0.5f, 1.0f};
+    float sum = 0.0f;
+    for (size_t k = 0; k < sizeof terms / sizeof *terms; k++) {
+        sum = tg_sub(terms[k], tg_mul(sum, fall));
+    }
+    return sum;
+}
+
+float tg_hull_tolerance(float height) {
+    return tg_add(tg_mul(tg_abs(height), 0x1p-18f), 0x1p-10f);
+}
+
+// What two roundings may do to the difference of two heights.
+static float rounding_between(const tg_knot *a, const tg_knot *b) {
+    return tg_mul(tg_add(tg_add(tg_abs(a->height), tg_abs(b->height)), 1.0f), 0x1p-22f);
+}
+
+// How many times the chord from `back` to `from` fits between `from` and x.
+static float reach_of(const tg_knot *back, const tg_knot *from, float x) {
+    return tg_min(tg_div(tg_sub(x, from->x), tg_sub(from->x, back->x)), FURTHEST_REACH);
+}
+
+// The most that h can rise along that chord.
+static float rise_of(const tg_knot *back, const tg_knot *from) {
+    return tg_add(tg_sub(from->height, back->height), rounding_between(back, from));
+}
+
+// How far the extended chord passes over the knot `to`. Concavity keeps it from being negative.
+static float overshoot(const tg_knot *back, const tg_knot *from, const tg_knot *to) {
+    const float rise = tg_mul(rise_of(back, from), reach_of(back, from, to->x));
+    return tg_sub(rise, tg_sub(to->height, from->height));
+}
+
+float tg_hull_gap(const tg_hull *hull, size_t piece) {
+    if (tg_hull_is_outer(hull, piece)) {
+        return 0.0f;
+    }
+    const tg_knot *left = &hull->knots[piece], *right = left + 1;
+    const float least = rounding_between(left, right);
+    const bool is_first = piece == 1, is_last = piece + 3 == hull->count;
+    const float a = is_first ? least : tg_max(overshoot(left - 1, left, right), least);
+    const float b = is_last ? least : tg_max(overshoot(right + 1, right, left), least);
+    // Between two extended chords, the gap is widest where they cross.
+    return is_first ? b : is_last ? a : tg_mul(tg_div(a, tg_add(a, b)), b);
+}
+
+static bool is_concave_at(const tg_knot *knot) {
+    const tg_knot *left = knot - 1, *right = knot + 1;
+    const float width = tg_sub(right->x, left->x);
+    const float chord = tg_add(tg_mul(left->height, tg_div(tg_sub(right->x, knot->x), width)),
+                               tg_mul(right->height, tg_div(tg_sub(knot->x, left->x), width)));
+    return !tg_less(tg_add(knot->height, tg_hull_tolerance(chord)), chord);
+}
+
+// Extends the outermost chord to the bound, or until it has fallen out of sight.
+static void place_end(tg_knot *end, const tg_knot *from, const tg_knot *back, float bound) {
+    const float rise = rise_of(back, from);
+    end->x = bound;
+    if (tg_less(tg_mul(rise, reach_of(back, from, bound)), -TG_HULL_DEPTH)) {
+        const float x =
+            tg_add(from->x, tg_mul(tg_sub(from->x, back->x), tg_div(-TG_HULL_DEPTH, rise)));
+        end->x = tg_less(bound, from->x) ? tg_max(x, bound) : tg_min(x, bound);
+    }
+    end->height = tg_add(from->height, tg_mul(rise, tg_abs(reach_of(back, from, end->x))));
+}
+
+// Until the pieces are weighed against each other, their two words hold floats.
+static float weigh_pieces(tg_hull *hull) {
+    const size_t pieces = hull->count - 1u;
+    float summit = hull->knots[1].height;
+    for (size_t i = 0; i < pieces; i++) {
+        tg_knot *knot = &hull->knots[i];
+        const float gap = tg_hull_gap(hull, i);
+        knot->sure = tg_float_bits(gap);
+        summit = tg_max(summit, tg_add(tg_max(knot[0].height, knot[1].height), gap));
+    }
+    float total = 0.0f;
+    for (size_t i = 0; i < pieces; i++) {
+        tg_knot *knot = &hull->knots[i];
+        const float gap = tg_bits_float(knot->sure);
+        // Heights are subtracted first, so that a large constant in h costs no more precision.
+        const float depth = tg_sub(tg_sub(summit, tg_max(knot[0].height, knot[1].height)), gap);
+        const float rise = tg_sub(knot[1].height, knot[0].height);
+        const float top = tg_is_negative(depth)
+                              ? tg_div(1.0f, tg_decay(tg_min(tg_abs(depth), 1.0f)))
+                              : tg_decay(depth);
+        const float area =
+            tg_mul(tg_sub(knot[1].x, knot[0].x), tg_mul(top, mean_decay(tg_abs(rise))));
+        knot->end = tg_float_bits(area);
+        knot->rise = tg_is_within(rise, 1.5f) ? (int32_t)tg_mul(rise, 0x1p26f) : TG_STEEP;
+        total = tg_add(total, area);
+    }
+    return total;
+}
+
+// A few words are left over for rounding; they are drawn again.
+static void share_out_words(tg_hull *hull, float total) {
+    uint32_t end = 0;
+    size_t slot = 0;
+    for (size_t i = 0; i + 1 < hull->count; i++) {
+        tg_knot *knot = &hull->knots[i];
+        const float words = tg_mul(tg_div(tg_bits_float(knot->end), total), 0x1.fffep31f);
+        const float squeezed =
+            tg_hull_is_outer(hull, i) ? 0.0f : tg_decay(tg_bits_float(knot->sure));
+        knot->sure = end + (uint32_t)tg_mul(words, squeezed);
+        knot->end = end += (uint32_t)words;
+        for (; slot < sizeof hull->guide && (uint32_t)slot << TG_GUIDE_SHIFT < end; slot++) {
+            hull->guide[slot] = (uint8_t)i;
+        }
+    }
+    tg_knot *last = &hull->knots[hull->count - 1];
+    last->end = UINT32_MAX;
+    last->sure = 0;
+}
+
+tg_status tg_hull_build(tg_hull *hull) {
+    tg_knot *first = hull->knots, *last = first + hull->count - 1;
+    for (const tg_knot *knot = first + 2; knot + 1 < last; knot++) {
+        if (!is_concave_at(knot)) {
+            return TG_ERROR_CONCAVITY;
+        }
+    }
+    place_end(first, first + 1, first + 2, hull->low);
+    place_end(last, last - 1, last - 2, hull->high);
+    const float total = weigh_pieces(hull);
+    if (tg_is_within(total, 0x1p-126f) || !tg_is_finite(total)) {
+        return TG_ERROR_DENSITY;
+    }
+    share_out_words(hull, total);
+    return TG_OK;
+}

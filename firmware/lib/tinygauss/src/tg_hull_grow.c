@@ -1,0 +1,189 @@
+// Where the knots of a hull go.
+#include "tg_hull.h"
+
+// Within these, no difference of positions or of heights overflows.
+#define FURTHEST_POSITION 0x1p120f
+#define FURTHEST_HEIGHT 0x1p80f
+
+#define FEWEST_KNOTS 5u // three points of h, and the two ends
+
+tg_status tg_hull_evaluate(const tg_hull *hull, float x, float *height) {
+    *height = hull->log_density(x, hull->context);
+    if (tg_is_within(*height, FURTHEST_HEIGHT)) {
+        return TG_OK;
+    }
+    if (tg_is_nan(*height) || !tg_is_negative(*height)) {
+        return TG_ERROR_DENSITY;
+    }
+    *height = tg_bits_float(TG_FLOAT_SIGN | TG_FLOAT_INFINITY);
+    return TG_OK;
+}
+
+static bool lies_between(float a, float x, float b) {
+    return tg_less(tg_min(a, b), x) && tg_less(x, tg_max(a, b));
+}
+
+// Goes out from the start in doubling steps until h has fallen or the bound is near. Where the
+// density is zero, the bound moves in. Each round doubles or halves a float, so the loop ends.
+static tg_status find_flank(const tg_hull *hull, tg_knot *knot, float *bound, float direction) {
+    const tg_knot *start = &hull->knots[2];
+    float step = tg_mul(tg_max(tg_mul(tg_abs(start->x), 0x1p-10f), 1.0f), direction);
+    for (;; step = tg_min(tg_max(tg_add(step, step), -0x1p122f), 0x1p122f)) {
+        knot->x = tg_add(start->x, step);
+        const bool is_last = !lies_between(start->x, knot->x, *bound);
+        if (is_last) {
+            if (!tg_less(tg_abs(*bound), FURTHEST_POSITION)) {
+                return TG_ERROR_DENSITY; // it never falls
+            }
+            knot->x = tg_mul(tg_add(start->x, *bound), 0.5f);
+            if (!lies_between(start->x, knot->x, *bound)) {
+                return TG_ERROR_START;
+            }
+        }
+        const tg_status status = tg_hull_evaluate(hull, knot->x, &knot->height);
+        if (status != TG_OK) {
+            return status;
+        }
+        if (!tg_is_finite(knot->height)) {
+            *bound = knot->x;
+        } else if (is_last || tg_less(tg_add(knot->height, 1.0f), start->height)) {
+            return TG_OK;
+        }
+    }
+}
+
+static tg_status find_first_knots(tg_hull *hull, float start) {
+    tg_knot *middle = &hull->knots[2];
+    middle->x = start;
+    tg_status status = tg_hull_evaluate(hull, start, &middle->height);
+    if (status == TG_OK && !tg_is_finite(middle->height)) {
+        status = TG_ERROR_START;
+    }
+    if (status == TG_OK) {
+        status = find_flank(hull, middle - 1, &hull->low, -1.0f);
+    }
+    if (status == TG_OK) {
+        status = find_flank(hull, middle + 1, &hull->high, 1.0f);
+    }
+    return status == TG_OK ? tg_hull_build(hull) : status;
+}
+
+tg_status tg_hull_init(tg_hull *hull, tg_function log_density, void *context, float low, float high,
+                       float start) {
+    if (!hull || !log_density) {
+        return TG_ERROR_NULL;
+    }
+    if (!tg_is_interval(low, high)) {
+        return TG_ERROR_BOUNDS;
+    }
+    low = tg_max(low, -FURTHEST_POSITION);
+    high = tg_min(high, FURTHEST_POSITION);
+    if (!tg_less(low, start) || !tg_less(start, high)) {
+        return TG_ERROR_START;
+    }
+    hull->log_density = log_density;
+    hull->context = context;
+    hull->low = low;
+    hull->high = high;
+    hull->rejections = 0;
+    hull->count = FEWEST_KNOTS;
+    const tg_status status = find_first_knots(hull, start);
+    hull->status = (uint8_t)status;
+    return status;
+}
+
+// Field by field, so that compilers call no memmove.
+static void move_knot(tg_knot *to, const tg_knot *from) {
+    to->x = from->x;
+    to->height = from->height;
+    to->sure = from->sure;
+}
+
+// During refinement, `sure` counts the words of a piece that are not.
+static tg_status split_piece(tg_hull *hull, size_t piece) {
+    tg_knot *left = &hull->knots[piece], *right = left + 1;
+    const bool is_outer = tg_hull_is_outer(hull, piece);
+    left->sure = 0;
+    float x = tg_mul(tg_add(left->x, right->x), 0.5f), height;
+    if (is_outer) {
+        // A tail is split where it has fallen by 2, well short of its middle.
+        const tg_knot *inner = piece == 0 ? right : left, *end = piece == 0 ? left : right;
+        const float fall = tg_sub(inner->height, end->height);
+        if (tg_less(4.0f, fall)) {
+            x = tg_add(inner->x, tg_mul(tg_sub(end->x, inner->x), tg_div(2.0f, fall)));
+        }
+    }
+    if (!lies_between(left->x, x, right->x)) {
+        return TG_OK;
+    }
+    const tg_status status = tg_hull_evaluate(hull, x, &height);
+    if (status != TG_OK) {
+        return status;
+    }
+    if (!tg_is_finite(height)) {
+        *(piece == 0 ? &hull->low : &hull->high) = x;
+        return is_outer ? TG_OK : TG_ERROR_CONCAVITY;
+    }
+    for (tg_knot *knot = &hull->knots[hull->count++]; knot != right; knot--) {
+        move_knot(knot, knot - 1);
+    }
+    right->x = x;
+    right->height = height;
+    right->sure = 0;
+    return TG_OK;
+}
+
+// A search for a distant peak leaves knots where nothing will be drawn. They make room.
+static void drop_remote_knots(tg_hull *hull) {
+    tg_knot *knots = hull->knots;
+    float cutoff = knots[1].height;
+    for (size_t i = 2; i + 1 < hull->count; i++) {
+        cutoff = tg_max(cutoff, knots[i].height);
+    }
+    cutoff = tg_sub(cutoff, TG_HULL_DEPTH);
+    while (hull->count > FEWEST_KNOTS && tg_less(knots[2].height, cutoff) &&
+           tg_less(knots[1].height, knots[2].height)) {
+        hull->low = knots[1].x;
+        hull->count--;
+        for (size_t i = 1; i < hull->count; i++) {
+            move_knot(&knots[i], &knots[i + 1]);
+        }
+    }
+    for (const tg_knot *last = &knots[hull->count - 2];
+         hull->count > FEWEST_KNOTS && tg_less(last[-1].height, cutoff) &&
+         tg_less(last->height, last[-1].height);
+         last--) {
+        hull->high = last->x;
+        hull->count--;
+    }
+}
+
+static size_t most_doubtful_piece(const tg_hull *hull) {
+    size_t worst = 0;
+    for (size_t i = 1; i + 1 < hull->count; i++) {
+        worst = hull->knots[i].sure > hull->knots[worst].sure ? i : worst;
+    }
+    return worst;
+}
+
+// Halving a piece leaves an eighth of its doubt in each half. So all pieces within a factor of 4
+// of the worst would be next anyway, and one rebuilding serves them all.
+tg_status tg_hull_refine(tg_hull *hull) {
+    if (hull->count == TG_HULL_KNOTS) {
+        return TG_OK;
+    }
+    for (size_t i = 0; i + 1 < hull->count; i++) {
+        hull->knots[i].sure = hull->knots[i].end - hull->knots[i].sure;
+    }
+    size_t piece = most_doubtful_piece(hull);
+    const uint32_t enough = hull->knots[piece].sure / 4;
+    while (hull->count < TG_HULL_KNOTS && hull->knots[piece].sure > enough) {
+        const tg_status status = split_piece(hull, piece);
+        if (status != TG_OK) {
+            return status;
+        }
+        piece = most_doubtful_piece(hull);
+    }
+    drop_remote_knots(hull);
+    return tg_hull_build(hull);
+}

@@ -1,0 +1,150 @@
+// The truncated normal, by whichever of three exact rejection methods suits the interval (Robert,
+// 1995). Each accepts at least 45% of its tries. Bounds are tested before a sample is rounded, so
+// the floats at the ends get no more than their share.
+#include "tg_chance.h"
+#include "tg_order.h"
+
+// The interval as seen from its lower bound, or in a mirror if it lies below the mean.
+typedef struct {
+    float bound; // the bound that it is seen from
+    float width; // from it to the other one, with a sign
+    float sigma; // with the same sign
+    float start; // the bound in standard units: negative if the mean is inside
+} near_side;
+
+// Where the interval holds much of the mass: the Ziggurat's samples, less those outside it.
+// Asking only for as many as are missing keeps the sequence the same however calls are cut.
+static TG_NOINLINE void sift_ziggurat(tg_rng *rng, float *out, const float *end, float mean,
+                                      float sigma, float first, float last) {
+    // With the mean outside, both signs of z serve.
+    const uint32_t kept_bits = tg_is_negative(first) ? UINT32_MAX : ~TG_FLOAT_SIGN;
+    // Four floats further in outweigh the three roundings between a bound and a scaled sample.
+    const uint32_t least = (uint32_t)tg_rank(tg_is_negative(first) ? first : tg_abs(first)) + 4;
+    const uint32_t range = (uint32_t)tg_rank(last) - 4 - least;
+    while (out != end) {
+        (void)tg_ziggurat_f32(rng, out, (size_t)(end - out), 0.0f, 1.0f);
+        const float *next = out;
+        do {
+            const uint32_t z = ((tg_float_word){*next++}).bits & kept_bits;
+            const float scaled = tg_mul(tg_bits_float(z), sigma);
+            const uint32_t place = (uint32_t)tg_rank_of_bits(z) - least;
+            const float x = tg_add(scaled, mean);
+            if (!TG_RARELY(place > range)) {
+                *out++ = x;
+            }
+        } while (next != end);
+    }
+}
+
+// Where the density falls little: a uniform t, at z = start + span t, is kept with probability
+// exp(-(z^2 - z0^2) / 2), where z0 is the interval's point nearest to 0.
+static TG_NOINLINE void thin_uniform(tg_rng *rng, float *out, const float *end,
+                                     const near_side *side, float span) {
+    const float bound = side->bound, width = side->width, start = side->start;
+    // The deficit's coefficients, for t in Q31. The 32 keeps rounding from taking it below zero.
+    const int32_t square = (int32_t)tg_mul(tg_mul(span, span), 0x1p27f);
+    const int32_t linear = (int32_t)tg_mul(tg_mul(start, span), 0x1p27f);
+    const int32_t constant =
+        tg_is_negative(start) ? (int32_t)tg_mul(tg_mul(start, start), 0x1p25f) + 32 : 0;
+    tg_mwc mwc;
+    tg_borrow_uniform(&mwc, rng);
+    while (out != end) {
+        const uint32_t word = tg_mwc_next(&mwc);
+        const float fraction = tg_fraction(word);
+        const int32_t t = (int32_t)(word >> 1);
+        const float offset = tg_mul(fraction, width);
+        const int32_t deficit = tg_mul_high_add(t, tg_mul_high_add(t, square, linear), constant);
+        const float x = tg_add(bound, offset);
+        (void)tg_mwc_next(&mwc); // a third step costs less than moving the digits round
+        if (tg_survives(tg_mwc_next(&mwc), (uint32_t)deficit)) {
+            *out++ = x;
+        }
+    }
+    tg_mwc_copy(&rng->uniform, &mwc);
+}
+
+// In a tail: z = start + m E, for an exponential E. The best m solves m (start + m) = 1, and z is
+// then kept with probability exp(-(m (E - 1))^2 / 2).
+static TG_NOINLINE void thin_exponential(tg_rng *rng, float *out, const float *end,
+                                         const near_side *side) {
+    const float bound = side->bound, half = tg_mul(side->start, 0.5f);
+    const float root =
+        tg_is_within(half, 0x1p20f) ? tg_sqrt(tg_add(tg_mul(half, half), 1.0f)) : half;
+    const float m = tg_div(1.0f, tg_add(half, root));
+    const float step = tg_mul(m, side->sigma);
+    const int32_t m_q31 = (int32_t)tg_mul(m, 0x1p31f);
+    // E stops a little short of the far bound, to allow for rounding, and at 32.
+    const float steps = tg_div(side->width, step);
+    const uint32_t limit =
+        tg_is_within(steps, 32.0f) ? (uint32_t)tg_mul(steps, 0x1.fffff8p25f) : UINT32_C(1) << 31;
+    tg_mwc mwc;
+    tg_borrow_uniform(&mwc, rng);
+    while (out != end) {
+        const uint32_t e = tg_times_ln2(tg_draw_minus_log2(&mwc));
+        const float exponential = TG_FROM_UNSIGNED(e, TG_LOG_BITS);
+        const int32_t gap = tg_mul_high((int32_t)(e - (UINT32_C(1) << TG_LOG_BITS)), m_q31); // Q25
+        const float offset = tg_mul(exponential, step);
+        const uint64_t deficit = (uint64_t)((int64_t)gap * gap) >> 25;
+        const float x = tg_add(bound, offset);
+        const uint32_t word = tg_mwc_next(&mwc);
+        if (!TG_RARELY(e > limit || deficit > UINT32_MAX) && tg_survives(word, (uint32_t)deficit)) {
+            *out++ = x;
+        }
+    }
+    tg_mwc_copy(&rng->uniform, &mwc);
+}
+
+static tg_status repeat_mean(float *out, const float *end, float mean, float low, float high) {
+    if (tg_less(mean, low) || tg_less(high, mean)) {
+        return TG_ERROR_BOUNDS;
+    }
+    while (out != end) {
+        *out++ = mean;
+    }
+    return TG_OK;
+}
+
+tg_status tg_truncated_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma, float low,
+                           float high) {
+    const tg_status status = tg_check_f32(rng, out, mean, sigma);
+    if (status != TG_OK) {
+        return status;
+    }
+    if (TG_RARELY(!tg_is_interval(low, high))) {
+        return TG_ERROR_BOUNDS;
+    }
+    const float *end = out + n;
+    if (TG_RARELY(tg_magnitude_bits(sigma) == 0)) {
+        return repeat_mean(out, end, mean, low, high);
+    }
+    const bool mirrored = tg_float_bits(tg_sub(mean, high)) < TG_FLOAT_SIGN;
+    const float other = mirrored ? low : high;
+    near_side side;
+    side.bound = mirrored ? high : low;
+    side.sigma = mirrored ? tg_negate(sigma) : sigma;
+    side.width = tg_sub(other, side.bound);
+    const float distance = tg_sub(side.bound, mean);
+    side.start = tg_div(distance, side.sigma);
+    const float span = tg_div(side.width, side.sigma);
+
+    bool is_flat = tg_is_within(span, 2.2f);
+    if (!tg_is_negative(side.start)) {
+        if (TG_RARELY(!tg_is_finite(distance) ||
+                      tg_check_f32(rng, out, side.bound, sigma) != TG_OK)) {
+            return TG_ERROR_BOUNDS;
+        }
+        // The log density falls by this product over the interval.
+        is_flat = tg_is_within(tg_mul(span, tg_add(side.start, tg_mul(span, 0.5f))), 1.5f);
+        if (!is_flat && !tg_is_within(side.start, 0.5f)) {
+            thin_exponential(rng, out, end, &side);
+            return TG_OK;
+        }
+    }
+    if (is_flat) {
+        thin_uniform(rng, out, end, &side, span);
+    } else {
+        const float last = tg_div(tg_sub(other, mean), side.sigma);
+        sift_ziggurat(rng, out, end, mean, side.sigma, side.start, last);
+    }
+    return TG_OK;
+}
