@@ -1,0 +1,142 @@
+"""`tinygauss table`, and the --profile option of other commands."""
+
+from __future__ import annotations
+
+import csv
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from tinygauss.cli import options
+from tinygauss.cli.display import print_json, watch
+from tinygauss.errors import InputError
+
+if TYPE_CHECKING:
+    from tinygauss.profiles import Table
+
+_PROFILE_HELP = 'A file of positions and intensities, or a SciPy name such as "gamma(2, scale=3)".'
+
+ProfileFile = Annotated[str | None, typer.Option("--profile", metavar="FILE", help=_PROFILE_HELP)]
+Radial = Annotated[bool, typer.Option("--radial", help="Weight a profile by radius.")]
+Columns = Annotated[
+    str | None,
+    typer.Option(metavar="POSITION,INTENSITY", help="A profile's, by name or by number from 1."),
+]
+DecimalMark = Annotated[
+    Literal["point", "comma"] | None, typer.Option(help="Settles a comma that could be either.")
+]
+Encoding = Annotated[str | None, typer.Option(help="Of a text file; UTF-8 by default.")]
+
+
+def table(
+    profile: Annotated[str, typer.Argument(help=_PROFILE_HELP)],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE.c", help="FILE.h is written beside it.")
+    ],
+    radial: Radial = False,
+    u_error: Annotated[
+        float | None, typer.Option(help="Fail unless this is reached; the aim is 1e-6 by default.")
+    ] = None,
+    max_bytes: Annotated[
+        int | None,
+        typer.Option(parser=options.parse_count, metavar="BYTES", help="The table's byte budget."),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The array is NAME_table; FILE_table by default.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Plot profile against result.")
+    ] = None,
+    columns: Columns = None,
+    decimal: DecimalMark = None,
+    encoding: Encoding = None,
+    as_json: options.Json = False,
+) -> None:
+    """Make a sampler table from a measured profile or a SciPy distribution."""
+    from tinygauss import files
+    from tinygauss.profiles.source import name_c_files
+
+    written = name_c_files(output, name)
+    for path in filter(None, (written.source, written.header, plot)):
+        files.check_writable(path)
+        with suppress(OSError):  # either may not exist
+            if path.samefile(profile):
+                raise InputError(f"{path} would replace the profile; give another name")
+    if plot:
+        from tinygauss.profiles.plot import plot_format, plot_table
+
+        kind = plot_format(plot)
+    made = _build(profile, radial, columns, decimal, encoding, u_error, max_bytes)
+    if plot:
+        files.write_file(plot, plot_table(made, kind))
+    made.write_c(output, name=name)
+    if as_json:
+        low, high = made.law.support()
+        figures = {"u_error": made.u_error, "bytes": made.size, "pieces": made.pieces}
+        paths = {**vars(written), "plot": plot}
+        reach = {"low": low, "high": high}
+        print_json({"profile": made.name, **figures, **reach, **paths, "notes": made.notes})
+    else:
+        _say(
+            _summary(made),
+            *made.notes,
+            f"Wrote {written.source} and {written.header}. "
+            f"Draw with tg_table_f32(&rng, samples, count, {written.array}).",
+            *([f"Plot: {plot}"] if plot else []),
+        )
+
+
+def profile_settings(
+    profile: str | None,
+    *,
+    radial: bool = False,
+    columns: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+) -> dict[str, Any]:
+    """The fields of a Job for --profile: the best table that the firmware can hold."""
+    if profile is None:
+        options.refuse_unused("without --profile", radial=radial, columns=columns)
+        return {}
+    from tinygauss.profiles import FIRMWARE_BYTES
+
+    made = _build(profile, radial, columns, decimal, encoding, None, FIRMWARE_BYTES)
+    _say(_summary(made), *made.notes, err=True)
+    return {"table": made.words, "distribution": made.reference()}
+
+
+def _build(
+    profile: str,
+    radial: bool,
+    columns: str | None,
+    decimal: Literal["point", "comma"] | None,
+    encoding: str | None,
+    u_error: float | None,
+    max_bytes: int | None,
+) -> Table:
+    from tinygauss.profiles import load_profile, make_table
+
+    # As a row of CSV, so that a name with a comma can be put in quotes.
+    chosen = None if columns is None else [cell.strip() for cell in next(csv.reader([columns]))]
+    with watch("making the table", None):
+        law = load_profile(
+            profile, radial=radial, columns=chosen, decimal=decimal, encoding=encoding
+        )
+        return make_table(law, u_error=u_error, max_bytes=max_bytes)
+
+
+def _summary(made: Table) -> str:
+    low, high = made.law.support()
+    return (
+        f"{made.name}: u-error {made.u_error:.2g} in {made.size:,} bytes; "
+        f"samples from {low:.7g} to {high:.7g}."
+    )
+
+
+def _say(*lines: str, err: bool = False) -> None:
+    from tinygauss.report.text import printable
+
+    for line in lines:
+        typer.echo(printable(line), err=err)

@@ -1,0 +1,81 @@
+"""What a PROFILE argument names: a file, or a distribution of scipy.stats."""
+
+import ast
+import os
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from tinygauss.errors import InputError
+from tinygauss.files import read_profile
+from tinygauss.files.output import StrPath
+from tinygauss.files.source import display_name
+from tinygauss.files.text.columns import Column
+from tinygauss.files.text.dialect import Decimal
+from tinygauss.files.text.table import ENCODING
+from tinygauss.profiles.profile import Profile
+from tinygauss.stats.laws import Distribution
+
+_CALL = re.compile(r"\s*(?:(?:scipy\.)?stats\.)?([a-z]\w*)\s*(\(.{0,500}\))?\s*", re.ASCII)
+
+
+def load_profile(
+    source: StrPath,
+    *,
+    radial: bool = False,
+    columns: Sequence[Column] | None = None,
+    decimal: Decimal | None = None,
+    encoding: str | None = None,
+) -> Distribution:
+    """The Profile in a file or, if there is no such file, one such as "gamma(2, scale=3)"."""
+    call = _CALL.fullmatch(source) if isinstance(source, str) else None
+    if call and not os.path.isfile(source):  # noqa: PTH113 (never raises)
+        distribution = _freeze(call[1], call[2] or "()")
+        options = {"radial": radial, "columns": columns, "decimal": decimal, "encoding": encoding}
+        for option, value in options.items():
+            if value:
+                raise InputError(f"--{option} has no effect on a SciPy distribution; leave it out")
+        return distribution
+    rows = read_profile(source, columns=columns, decimal=decimal, encoding=encoding or ENCODING)
+    notes = rows.notes
+    if count := rows.passed_over.count:
+        first = rows.passed_over.first[0]
+        amount = "" if count == 1 else f"{count:,} lines that are no rows, first "
+        notes += (f"Passed over {amount}line {first.number}: {first.text!r}.",)
+    return Profile(
+        rows.positions,
+        rows.intensities,
+        radial=radial,
+        name=display_name(source),
+        lines=rows.lines,
+        notes=notes,
+    )
+
+
+def _freeze(name: str, arguments: str) -> Distribution:
+    from scipy import stats
+
+    family = getattr(stats, name, None)
+    if not isinstance(family, stats.rv_continuous):
+        raise InputError(
+            f"{name} is neither a file nor a continuous distribution of scipy.stats. "
+            'Name a file, or one such as "norm" or "gamma(2, scale=3)".'
+        )
+    parameters = ", ".join(filter(None, [family.shapes, "loc=0", "scale=1"]))
+    try:
+        call: Any = ast.parse(name + arguments, mode="eval").body
+        if not isinstance(call.func, ast.Name):
+            raise ValueError
+        frozen: Distribution = family(
+            *map(_number, call.args), **{word.arg: _number(word.value) for word in call.keywords}
+        )
+    except (SyntaxError, ValueError, TypeError, AttributeError):
+        raise InputError(
+            f"Cannot read {name}{arguments}. Give numbers for {name}({parameters})."
+        ) from None
+    return frozen
+
+
+def _number(node: ast.expr) -> float:
+    """Nothing is evaluated. Going through the text admits `inf`, as truncnorm needs."""
+    return float(ast.unparse(node))
