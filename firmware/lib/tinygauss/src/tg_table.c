@@ -56,9 +56,9 @@ TG_INLINE void table_draw(tg_table_place *place, const tg_table_view *view, tg_m
     tg_table_locate(place, view, triangle, a, tg_mwc_next(mwc));
 }
 
-// tg_table_point of three places in turn, so that none waits for the FPU.
-TG_INLINE void table_store_three(float *out, const tg_table_place *a, const tg_table_place *b,
-                                 const tg_table_place *c) {
+// tg_table_point of three places in turn, so that none waits for the FPU. Returns out + 3.
+TG_INLINE float *table_store_three(float *out, const tg_table_place *a, const tg_table_place *b,
+                                   const tg_table_place *c) {
     float x = tg_sub(a->right, a->left);
     float y = tg_sub(b->right, b->left);
     float z = tg_sub(c->right, c->left);
@@ -68,9 +68,16 @@ TG_INLINE void table_store_three(float *out, const tg_table_place *a, const tg_t
     x = tg_add(x, a->left);
     y = tg_add(y, b->left);
     z = tg_add(z, c->left);
+#ifdef TG_ARM_FPU
+    register float first __asm__("s13") = x, second __asm__("s14") = y, third __asm__("s15") = z;
+    TG_ASM("vstmia %0!, {s13-s15}" : "+r"(out) : "t"(first), "t"(second), "t"(third) : "memory");
+    return out;
+#else
     out[0] = x;
     out[1] = y;
     out[2] = z;
+    return out + 3;
+#endif
 }
 
 tg_status tg_table_f32(tg_rng *rng, float *out, size_t n, const uint32_t *table) {
@@ -85,11 +92,11 @@ tg_status tg_table_f32(tg_rng *rng, float *out, size_t n, const uint32_t *table)
     tg_table_place a, b, c;
     tg_borrow_uniform(&mwc, rng);
     tg_table_open(&view, table);
-    for (const float *end = out + (n - n % 3); out != end; out += 3) {
+    for (const float *end = out + (n - n % 3); out != end;) {
         table_draw(&a, &view, &mwc);
         table_draw(&b, &view, &mwc);
         table_draw(&c, &view, &mwc);
-        table_store_three(out, &a, &b, &c);
+        out = table_store_three(out, &a, &b, &c);
     }
     for (n %= 3; n > 0; n--) {
         table_draw(&a, &view, &mwc);

@@ -36,7 +36,7 @@ TG_INLINE void tg_table_open(tg_table_view *view, const uint32_t *table) {
 TG_INLINE uint32_t tg_table_triangle(const tg_table_view *view, uint32_t word) {
 #ifdef TG_ARM_DSP
     uint32_t slot, entry;
-    TG_ASM("umull %[word], %[slot], %[word], %[count]\n"
+    TG_ASM(".p2align 2\n umull %[word], %[slot], %[word], %[count]\n"
            "orr %[word], %[word], %[mask]\n"
            "ldr %[entry], [%[slots], %[slot], lsl #2]\n"
            "cmp %[word], %[entry]\n it hs\n andhs %[slot], %[entry], %[mask]" : [slot] "=&l"(slot),
@@ -56,9 +56,9 @@ TG_INLINE uint32_t tg_table_triangle(const tg_table_view *view, uint32_t word) {
 TG_INLINE void tg_table_locate(tg_table_place *place, const tg_table_view *view, uint32_t triangle,
                                uint32_t a, uint32_t b) {
 #if defined(TG_ARM_DSP) && defined(TG_ARM_FPU)
-    // An IT is free after a 16-bit opcode.
+    // An IT is free after a 16-bit opcode. Those come in pairs, so that the rest stay aligned.
     float left, right, fraction;
-    TG_ASM("cmp %[a], %[b]\n it hi\n movhi %[a], %[b]\n"
+    TG_ASM("cmp %[a], %[b]\n it hi\n movhi.w %[a], %[b]\n"
            "lsrs %[at], %[at], #1\n it cs\n mvncs %[a], %[a]\n"
            "add %[at], %[knots], %[at], lsl #2\n"
            "lsr %[a], %[a], #8\n vmov %[fraction], %[a]\n"

@@ -1,0 +1,61 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tinygauss import InputError
+from tinygauss.profiles import Profile, make_table
+
+ROOT = Path(__file__).parents[2]
+BEAM = ROOT / "examples/beam.csv"
+INCLUDE = ROOT / "firmware/lib/tinygauss/include"
+TABLE = make_table(Profile([0, 1], [1, 2], name="a */ b\n#error x ??/\n\\"))
+
+
+def check_syntax(compiler, include, *arguments):
+    flags = ["-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{include}"]
+    return subprocess.run([compiler, *flags, *arguments], capture_output=True, text=True)
+
+
+def command(folder, *arguments):
+    line = [sys.executable, "-m", "tinygauss", *map(str, arguments)]
+    return subprocess.run(line, cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("stem", ["int", "2 µm", 'a"\n#error ??', "tg", "x\\"])
+def test_no_name_becomes_code(tmp_path, stem):
+    files = TABLE.write_c(tmp_path / f"{stem}.c")
+    both = tmp_path / "both.txt"
+    both.write_text(files.header.read_text() + files.source.read_text())
+    for compiler, *language in ("gcc", "-std=c99", "-xc"), ("g++", "-xc++"):
+        assert check_syntax(compiler, INCLUDE, *language, both).stderr == ""
+
+
+def test_a_library_without_the_format_is_refused(tmp_path):
+    (tmp_path / "tinygauss.h").write_text("#include <stdint.h>\n")
+    source = TABLE.write_c(tmp_path / "beam.c").source
+    assert "reads table format 1" in check_syntax("gcc", tmp_path, source).stderr
+
+
+@pytest.mark.parametrize("obstacle", [Path.mkdir, Path.touch])
+def test_no_source_is_written_without_its_header(tmp_path, obstacle):
+    obstacle(tmp_path / "beam.h")
+    with pytest.raises(InputError, match=r"beam\.h"):
+        TABLE.write_c(tmp_path / "beam.c")
+    assert [path.name for path in tmp_path.iterdir()] == ["beam.h"]
+
+
+def test_the_command_writes_table_header_and_plot(tmp_path):
+    done = command(tmp_path, "table", BEAM, "--radial", "-o", "b.c", "--plot", "b.png", "--json")
+    result = json.loads(done.stdout)
+    assert result["u_error"] <= 1e-6
+    assert f"b_table[{result['bytes'] // 4}]" in (tmp_path / "b.h").read_text()
+    assert (tmp_path / "b.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_target_takes_a_profile(tmp_path):
+    done = command(tmp_path, "verify", "--target", "native", "--profile", BEAM, "--radial")
+    assert done.returncode == 0
+    assert "u-error" in done.stderr
