@@ -1,0 +1,34 @@
+// The least that starts a Cortex-M4F. Output and exit status reach QEMU, or a debugger, by
+// semihosting. Your project has start-up code of its own.
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "systick.h"
+
+#define CPACR (*(volatile uint32_t *)0xe000ed88)
+
+extern char stack_top[], data_image[], data_start[], data_end[], bss_start[], bss_end[];
+
+void initialise_monitor_handles(void);
+int main(void);
+
+void Reset_Handler(void) {
+    CPACR |= 0xfu << 20; // the FPU is on
+    __asm__ volatile("dsb\n isb" ::: "memory");
+    memcpy(data_start, data_image, (size_t)(data_end - data_start));
+    memset(bss_start, 0, (size_t)(bss_end - bss_start));
+    initialise_monitor_handles();
+    const int status = main();
+    fflush(stdout);
+    _exit(status);
+}
+
+static void fault(void) {
+    _exit(1);
+}
+
+__attribute__((section(".vectors"), used)) static const struct {
+    void *stack;
+    void (*handlers[15])(void);
+} vectors = {stack_top, {Reset_Handler, fault, fault, [14] = SysTick_Handler}};

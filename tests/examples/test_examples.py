@@ -1,0 +1,115 @@
+"""Runs the commands of examples/README.md, and holds what the examples print against theory."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import tinygauss
+from support.consumer import ROOT, WARNINGS, code_block, copy_work_tree, run
+from support.svd import describe
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    return copy_work_tree(tmp_path_factory.mktemp("clone"))
+
+
+def follow_readme(clone, containing):
+    strict = {"CFLAGS": " ".join(WARNINGS), "CMAKE_GENERATOR": "Ninja"}
+    return run("sh", "-ec", code_block("examples/README.md", containing), cwd=clone, env=strict)
+
+
+@pytest.fixture(scope="module")
+def on_host(clone):
+    return follow_readme(clone, "awgn_bpsk")
+
+
+@pytest.fixture(scope="module")
+def in_qemu(clone):
+    return follow_readme(clone, "qemu-system-arm")
+
+
+def test_bpsk_errs_as_theory_says(on_host):
+    table = np.loadtxt(on_host.partition("theory\n")[2].splitlines())
+    assert table[:, 0].tolist() == [0, 2, 4, 6, 8, 10]
+    for decibels, bits, errors, rate, printed_theory in table:
+        theory = stats.norm.sf(np.sqrt(2 * 10 ** (decibels / 10)))
+        assert (rate, printed_theory) == pytest.approx((errors / bits, theory), rel=1e-3)
+        assert stats.binomtest(int(errors), int(bits), theory).pvalue > 1e-3
+    # The same test tells a tenth of a decibel.
+    _, bits, errors, *_ = table[0]
+    assert (
+        stats.binomtest(int(errors), int(bits), stats.norm.sf(np.sqrt(2 * 10**0.01))).pvalue < 1e-9
+    )
+
+
+@pytest.mark.usefixtures("on_host")
+@pytest.mark.parametrize(
+    ("columns", "truth", "density", "walk"),
+    [((1, 2, 3), (0, 0, 0), 2e-4, 1e-4), ((4, 5, 6), (0, 0, 9.81), 2e-3, 3e-3)],
+    ids=["gyroscope", "accelerometer"],
+)
+def test_the_imu_has_its_data_sheets_allan_variance(clone, columns, truth, density, walk):
+    rate = 100
+    readings = np.loadtxt(clone / "build" / "imu.csv", delimiter=",", skiprows=1, usecols=columns)
+    assert readings[:rate].mean(axis=0) == pytest.approx(truth, abs=5 * (density + walk))
+    for seconds in (0.01, 0.1, 1, 10):
+        means = readings.reshape(-1, round(seconds * rate), 3).mean(axis=1)
+        steps = np.diff(means, axis=0)
+        allan = np.mean(steps**2) / 2
+        white, wander = density**2 / seconds, walk**2 * seconds / 3
+        # Four standard errors; neighbouring steps share a mean, which makes the 2 a 3 at most.
+        tolerance = 4 * np.sqrt(3 / steps.size)
+        assert allan == pytest.approx(white + wander, rel=tolerance)
+        assert allan != pytest.approx(min(white, wander), rel=tolerance)
+
+
+def test_the_dac_gets_every_sample_in_order(in_qemu, clone):
+    played = int(re.search(r"played (\d+) samples with 0 underruns", in_qemu)[1])
+    assert played >= 32000
+    log = (clone / "build" / "dac.log").read_text()
+    written = [int(x, 16) for x in re.findall(r"^DAC.*offset 0x00c, value (\w+)", log, re.M)]
+    codes = np.array(written) >> 4
+    samples = tinygauss.Generator(42).normal(0, 4096, played, dtype=np.int16)
+    assert np.array_equal(codes, (samples >> 4) + 2048)
+    # Dropping four bits rounds down, by 15/32 of a code on average.
+    tinygauss.assert_normal(codes, 2048 - 15 / 32, 256, step=1)
+
+
+@pytest.mark.parametrize("chip", ["STM32F407", "STM32F446"])
+def test_the_dacs_registers_are_the_vendors(chip):
+    source = (ROOT / "examples" / "dac_noise.c").read_text()
+    vendor = describe(chip).values
+    registers = re.findall(r"#define (\w+) .*(0x\w+)\)", source)
+    assert {name: int(address, 16) for name, address in registers} == {
+        name: vendor[name] for name, _ in registers
+    }
+    bits = re.findall(r"(\w+) \|?= (\d)u << (\d+);", source)
+    fields = ["GPIOAEN", "DACEN", "MODER4", "EN1"]
+    for (register, value, shift), field in zip(bits, fields, strict=True):
+        assert int(value) << int(shift) == vendor[f"{register}_{field}"]
+
+
+@pytest.mark.parametrize(("name", "stream"), [("main loop", 0), ("interrupt", 1)])
+def test_interrupts_leave_each_stream_as_python_replays_it(in_qemu, name, stream):
+    assert int(re.search(r"(\d+) fills were interrupted", in_qemu)[1]) >= 10
+    found = re.search(rf"{name}: (\d+) samples, power (\S+), next (\S+)", in_qemu)
+    count, power = int(found[1]), float(found[2])
+    twin = tinygauss.Generator(42, stream)
+    assert power == pytest.approx(np.mean(twin.standard_normal(count) ** 2.0), abs=2e-5)
+    assert np.float32(found[3]) == twin.standard_normal()
+    assert power == pytest.approx(1, abs=4 * np.sqrt(2 / count))
+
+
+def test_the_pytest_example_passes_and_catches_a_spoiled_generator(tmp_path):
+    example = (ROOT / "examples" / "test_my_generator.py").read_text()
+    (tmp_path / "test_sound.py").write_text(example)
+    (tmp_path / "test_spoiled.py").write_text(example.replace("2 * np.pi", "2 * 3.1"))
+    command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload"]
+    output = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "2 failed, 4 passed" in output
+    assert output.count("FAILED test_spoiled.py::test_my_noise_is_normal") == 2

@@ -1,0 +1,92 @@
+"""The sources and the single source under strict warnings, from C++, and with a 16-bit int."""
+
+import numpy as np
+import pytest
+
+import tinygauss
+from support.avr import serial_lines
+from support.consumer import ROOT, WARNINGS, run
+from tinygauss.methods import METHODS
+
+HERE = ROOT / "tests" / "packaging"
+APP = ROOT / "firmware" / "app"
+LIBRARY = ROOT / "firmware" / "lib" / "tinygauss"
+BLOCKS, BLOCK = 40, 50
+
+M4 = ["-mcpu=cortex-m4", "-mthumb"]
+FPU = ["-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"]
+CLANG_ARM = ["clang", "--target=arm-none-eabi", "-ffreestanding"]
+AVR = ["avr-gcc", "-mmcu=atmega1284p"]
+COMPILERS = {
+    "gcc": ["gcc"],
+    "clang": ["clang"],
+    "gcc-m0": ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb"],
+    "gcc-m4-soft": ["arm-none-eabi-gcc", *M4],
+    "gcc-m4-hard": ["arm-none-eabi-gcc", *M4, *FPU],
+    "clang-m4-soft": [*CLANG_ARM, *M4, "-mfloat-abi=soft"],
+    "clang-m4-hard": [*CLANG_ARM, *M4, *FPU],
+    "gcc-avr": AVR,
+}
+
+
+def job_for(method):
+    mean, sigma = (0.0, 1.0) if method == "ziggurat" else (-3.0, 1000.0)
+    return tinygauss.Job(method=method, seed=2**63 + 5, stream=70_001, mean=mean, sigma=sigma)
+
+
+@pytest.fixture
+def checksums(dist, tmp_path):
+    """A compiler's arguments for checksums.c and the single source, and the lines to expect."""
+    jobs = [job_for(method) for method in METHODS]
+    rows = []
+    for job in jobs:
+        settings = "".join(f"\\x{byte:02x}" for byte in job.settings())
+        words = np.frombuffer(job.table or b"", "<u4")
+        table = f"(const uint32_t[]){{{','.join(map(hex, words))}}}" if job.table else "NULL"
+        rows.append(f'{{"{job.method}", "{settings}", {table}, {len(words)}}}')
+    (tmp_path / "jobs.h").write_text(
+        f"enum {{ BLOCKS = {BLOCKS}, BLOCK = {BLOCK} }};\n"
+        f"static const listed_job jobs[] = {{{','.join(rows)}}};\n"
+    )
+    sources = [HERE / "checksums.c", APP / "job.c", APP / "methods.c", dist / "tinygauss.c"]
+    with tinygauss.open_target("native") as twin:
+        lines = [f"{job.method} {twin.checksum(job, BLOCKS * BLOCK):08x}" for job in jobs]
+    return [*sources, f"-I{dist}", f"-I{APP}", f"-I{tmp_path}"], lines
+
+
+@pytest.mark.parametrize("compiler", COMPILERS.values(), ids=COMPILERS)
+def test_the_library_compiles_without_warnings(compiler, dist, tmp_path):
+    strict = [*compiler, "-std=c99", *WARNINGS]
+    run(*strict, "-fsyntax-only", f"-I{LIBRARY / 'include'}", *LIBRARY.glob("src/*.c"))
+    run(*strict, "-O2", "-c", dist / "tinygauss.c", cwd=tmp_path)
+
+
+def test_the_single_source_gives_the_twins_bits(checksums, tmp_path):
+    arguments, expected = checksums
+    run("gcc", "-O1", *arguments, "-o", tmp_path / "checksums")
+    assert run(tmp_path / "checksums").splitlines() == expected
+
+
+def test_a_16_bit_int_gives_the_twins_bits(checksums, tmp_path):
+    arguments, expected = checksums
+    assert "#define __SIZEOF_INT__ 2\n" in run(*AVR, "-dM", "-E", "-xc", "-")
+    run(*AVR, "-std=c99", "-Os", *arguments, "-o", tmp_path / "checksums.elf")
+    assert serial_lines(tmp_path / "checksums.elf", "atmega1284p", len(expected)) == expected
+
+
+@pytest.mark.parametrize(("compiler", "standard"), [("g++", "c++11"), ("clang++", "c++20")])
+def test_the_generator_is_a_uniform_random_bit_generator(compiler, standard, dist, tmp_path):
+    run("gcc", "-c", dist / "tinygauss.c", cwd=tmp_path)
+    sources = [HERE / "generator.cpp", "tinygauss.o"]
+    run(compiler, f"-std={standard}", *WARNINGS, f"-I{dist}", *sources, cwd=tmp_path)
+    word, normal, copied, reseeded, *samples = run(tmp_path / "a.out").split()
+
+    twin = tinygauss.Generator(2**64 - 1, 7)
+    assert int(word) == int(copied) == twin.u32()
+    assert np.float32(normal) == twin.standard_normal()
+    assert int(reseeded) == tinygauss.Generator(3).u32()
+    tinygauss.assert_normal(np.array(samples, float), 5, 2)
+
+
+def test_the_cpp_header_needs_no_standard_library(dist):
+    run(*AVR, "-std=c++11", *WARNINGS, "-fsyntax-only", "-xc++", dist / "tinygauss.hpp")

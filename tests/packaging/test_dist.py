@@ -1,0 +1,85 @@
+"""scripts/dist.py, its Arduino library, and the version that every package states."""
+
+import json
+import re
+import runpy
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import numpy as np
+import pytest
+
+import tinygauss
+from support.avr import serial_lines
+from support.consumer import ROOT, run
+
+SCRIPT = ROOT / "scripts" / "dist.py"
+VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+ARCHIVE = f"tinygauss-arduino-{VERSION}.zip"
+
+
+def test_there_is_one_version_number(dist):
+    assert json.loads((ROOT / "library.json").read_text())["version"] == VERSION
+    assert f'#define TG_VERSION "{VERSION}"\n' in (dist / "tinygauss.h").read_text()
+
+
+def test_every_public_header_is_handed_out(dist):
+    headers = {path.name for path in ROOT.glob("firmware/lib/tinygauss/include/*")}
+    assert {path.name for path in dist.iterdir()} == {*headers, "tinygauss.c", ARCHIVE}
+
+
+def test_a_second_run_writes_the_same_bytes(dist, repository, tmp_path):
+    run(sys.executable, repository / "scripts" / "dist.py", tmp_path)
+    for path in dist.iterdir():
+        assert (tmp_path / path.name).read_bytes() == path.read_bytes()
+
+
+def test_a_folder_that_cannot_be_made_gets_one_line(tmp_path):
+    (tmp_path / "file").touch()
+    result = subprocess.run([sys.executable, SCRIPT, tmp_path / "file"], capture_output=True)
+    assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
+
+
+def test_sources_keep_their_macros_and_share_their_headers(tmp_path):
+    files = {
+        "a.h": '#include "z.h"\nstatic const number shared = 4;\n',
+        "z.h": "typedef int number;\n",
+        "one.c": '#include "a.h"\n#define SIZE 1\nint one(void) { return SIZE + shared; }\n',
+        "two.c": '#include "a.h"\n#define SIZE 2\nint main(void) { return one() - SIZE - 3; }\n',
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "all.c").write_text(runpy.run_path(SCRIPT)["single_source"](tmp_path))
+    (tmp_path / "tinygauss.h").touch()
+    run("gcc", "-Werror", "all.c", cwd=tmp_path)
+    run(tmp_path / "a.out")
+
+
+def test_the_arduino_sketch_builds_from_the_zip_and_runs_on_a_mega(dist, tmp_path):
+    with zipfile.ZipFile(dist / ARCHIVE) as archive:
+        archive.extractall(tmp_path / "libraries")
+    (library,) = (tmp_path / "libraries").iterdir()
+    assert f"\nversion={VERSION}\n" in (library / "library.properties").read_text()
+    (sketch,) = library.glob("examples/*/*.ino")
+    (tmp_path / "build").mkdir()
+    output = run(
+        "arduino-builder",
+        "-hardware=/usr/share/arduino/hardware",
+        "-hardware=/usr/share/arduino-builder",
+        "-tools=/usr/bin",
+        "-fqbn=arduino:avr:mega:cpu=atmega2560",
+        # Debian's core needs this macro, which its avr-gcc does not give to C++.
+        "-prefs=compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__",
+        f"-libraries={library.parent}",
+        f"-build-path={tmp_path / 'build'}",
+        sketch,
+    )
+    assert "WARNING" not in output
+    # Room is left only if the other methods' tables were dropped.
+    assert int(re.search(r"Global variables use (\d+)", output)[1]) < 4600
+
+    lines = serial_lines(tmp_path / "build" / f"{sketch.name}.elf", "atmega2560", 10)
+    expected = tinygauss.Generator(42).normal(20.0, 0.5, 10)
+    assert np.array(lines, float) == pytest.approx(expected, abs=1e-4)
