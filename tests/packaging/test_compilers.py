@@ -6,12 +6,13 @@ import pytest
 import tinygauss
 from support.avr import serial_lines
 from support.consumer import ROOT, WARNINGS, run
-from tinygauss.methods import METHODS
+from support.library import LIBRARY, job_for
+from tinygauss.methods import MAIN_METHODS, METHODS
 
 HERE = ROOT / "tests" / "packaging"
 APP = ROOT / "firmware" / "app"
-LIBRARY = ROOT / "firmware" / "lib" / "tinygauss"
 BLOCKS, BLOCK = 40, 50
+DROP_UNUSED = ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
 
 M4 = ["-mcpu=cortex-m4", "-mthumb"]
 FPU = ["-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"]
@@ -29,15 +30,12 @@ COMPILERS = {
 }
 
 
-def job_for(method):
-    mean, sigma = (0.0, 1.0) if method == "ziggurat" else (-3.0, 1000.0)
-    return tinygauss.Job(method=method, seed=2**63 + 5, stream=70_001, mean=mean, sigma=sigma)
-
-
 @pytest.fixture
 def checksums(dist, tmp_path):
     """A compiler's arguments for checksums.c and the single source, and the lines to expect."""
-    jobs = [job_for(method) for method in METHODS]
+    jobs = [job_for(method, seed=2**63 + 5, stream=70_001) for method in METHODS]
+    jobs += [job_for(method, mean=-3, sigma=9999) for method in (*MAIN_METHODS, "ziggurat-q15")]
+    jobs += [job_for("truncated", low=6)]
     rows = []
     for job in jobs:
         settings = "".join(f"\\x{byte:02x}" for byte in job.settings())
@@ -48,10 +46,10 @@ def checksums(dist, tmp_path):
         f"enum {{ BLOCKS = {BLOCKS}, BLOCK = {BLOCK} }};\n"
         f"static const listed_job jobs[] = {{{','.join(rows)}}};\n"
     )
-    sources = [HERE / "checksums.c", APP / "job.c", APP / "methods.c", dist / "tinygauss.c"]
+    sources = [HERE / "checksums.c", APP / "job.c", *APP.glob("*methods.c"), dist / "tinygauss.c"]
     with tinygauss.open_target("native") as twin:
         lines = [f"{job.method} {twin.checksum(job, BLOCKS * BLOCK):08x}" for job in jobs]
-    return [*sources, f"-I{dist}", f"-I{APP}", f"-I{tmp_path}"], lines
+    return [*sources, f"-I{dist}", f"-I{APP}", f"-I{tmp_path}", *DROP_UNUSED], lines
 
 
 @pytest.mark.parametrize("compiler", COMPILERS.values(), ids=COMPILERS)

@@ -22,6 +22,7 @@ import pytest
 
 import tinygauss
 from support.consumer import PATH, ROOT, code_block, run
+from tinygauss import firmware
 
 STRAY = ["notes.txt", "capture.npy", "firmware/.main.c.swp", "firmware/build/firmware.elf"]
 STRAY += ["host/tinygauss/job.py.orig", "firmware/__pycache__/script.pyc"]
@@ -157,14 +158,11 @@ def test_the_twin_and_verify_need_no_other_program(from_wheel, tmp_path):
     assert result.returncode == 0, result.stderr
 
 
-@pytest.mark.parametrize(
-    ("present", "missing"),
-    [("qemu-system-arm", "arm-none-eabi-gcc"), ("arm-none-eabi-gcc", "qemu-system-arm")],
-)
-def test_a_missing_tool_gets_one_line(from_wheel, present, missing, tmp_path):
-    (tmp_path / present).symlink_to(shutil.which(present))
-    cache = str(tmp_path / "cache")
-    result = from_wheel.command("run", cwd=tmp_path, PATH=str(tmp_path), TINYGAUSS_CACHE=cache)
+@pytest.mark.parametrize("missing", ["arm-none-eabi-gcc", "qemu-system-arm"])
+def test_a_missing_tool_gets_one_line(from_wheel, missing, tmp_path):
+    # With an image at hand, QEMU is the first program that is needed.
+    image = ["--image", firmware.build()] if missing == "qemu-system-arm" else []
+    result = from_wheel.command("run", *image, cwd=tmp_path, PATH=str(tmp_path))
     (line,) = result.stderr.splitlines()
     assert result.returncode == 3
     assert f"{missing} is not installed: run `" in line
