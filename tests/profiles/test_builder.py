@@ -140,3 +140,10 @@ def test_a_bad_file_is_refused_with_its_line(tmp_path, rows, words):
 def test_a_bad_name_is_refused(name):
     with pytest.raises(InputError, match=name[:4]):
         load_profile(name)
+
+
+def test_too_many_clipped_stretches_are_bridged_and_reported():
+    table = make_table(peak(30_000, 0.005), max_bytes=FIRMWARE_BYTES)
+    assert "averaged across" in table.notes[1]
+    assert len(table.law.gaps()) >= 909
+    assert str(table.reference()).startswith("the table of")

@@ -56,6 +56,6 @@ def test_the_command_writes_table_header_and_plot(tmp_path):
 
 
 def test_a_target_takes_a_profile(tmp_path):
-    done = command(tmp_path, "verify", "--target", "native", "--profile", BEAM, "--radial")
+    done = command(tmp_path, "verify", "--target", "qemu", "--profile", BEAM, "--radial")
     assert done.returncode == 0
     assert "u-error" in done.stderr

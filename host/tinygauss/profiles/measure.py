@@ -79,7 +79,9 @@ class _Sampler:
             more = np.minimum(count + (1 << bit), _FRACTIONS)
             count = np.where(self._samples(piece, more - 1) <= x, more, count)
         t = count / _FRACTIONS
-        return self._below[piece] + self._falling[piece] * t * (2 - t) + self._rising[piece] * t * t
+        inside = self._falling[piece] * t * (2 - t) + self._rising[piece] * t * t
+        below: Floats = self._below[piece] + inside
+        return below
 
     def _samples(self, piece: Integers, fraction: Integers) -> Floats:
         lesser = np.where(self._by_rising[piece], _FRACTIONS - 1 - fraction, fraction)

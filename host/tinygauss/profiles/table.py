@@ -135,7 +135,7 @@ def _gaps_to_keep(law: Distribution, ample: int, most: int) -> tuple[Floats, tup
     gaps = law.gaps() if isinstance(law, LinearLaw) else np.empty((0, 2))
     clipped = law.clipped_positions if isinstance(law, Profile) else np.empty(0)
     is_noise = np.searchsorted(clipped, gaps[:, 0]) < np.searchsorted(clipped, gaps[:, 1], "right")
-    measured = np.count_nonzero(~is_noise)
+    measured = int(np.count_nonzero(~is_noise))
     if 2 * measured + 1 > most:
         raise InputError(
             f"{describe(law)} has {measured:,} stretches of zero, and keeping samples out of them "
