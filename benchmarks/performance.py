@@ -28,13 +28,19 @@ NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
 # What the model cannot tell: use, tail reach and error, which docs/methods.md derives.
 FACTS = {
-    "ziggurat": ("the default", "11σ", "4e-9"),
+    "ziggurat": ("the default", "over 11σ", "1e-8"),
     "box-muller": ("no RAM, steady time", "9.3σ", "2 ulp"),
     "polar": ("no RAM, little flash", "9.1σ", "3 ulp"),
     "inverse": ("hard real time", "6.34σ", "1e-6"),
-    "rejection": ("least flash", "9.1σ", "1 ulp"),
-    "ziggurat-q15": ("DACs, no FPU", "11σ", "½ count"),
-    "ziggurat-q31": ("CMSIS-DSP, no FPU", "11σ", "½ count"),
+    "rejection": ("least flash", "9.0σ", "1 ulp"),
+    "ziggurat-q15": ("DACs, no FPU", "over 11σ", "½ count"),
+    "ziggurat-q31": ("CMSIS-DSP, no FPU", "over 11σ", "½ count"),
+    "truncated": ("bounded noise; here ±2σ", "any interval", "rounding"),
+    "correlated": ("filters; here pairs", "over 11σ", "rounding"),
+    "add-noise": ("noise on a signal", "over 11σ", "rounding"),
+    "envelope": ("any density; here a beta", "your proposal's", "rounding"),
+    "adaptive": ("log-concave; here a gamma", "e^-24 of the peak", "rounding"),
+    "profile": ("measured; here `examples/beam.csv`", "the profile's", "1e-6 in u"),
 }
 
 
@@ -97,6 +103,9 @@ def other_rows(plain: ModelTarget) -> Iterator[Row]:
         yield f"seeding {words}, cycles", f"{plain.time(Job(stream=stream), 0, 1).seeding:,}"
     slowest = plain.time(Job("tg_normal"), 1, 20_000).slowest_call
     yield "slowest of 20,000 calls of `tg_normal`, cycles", f"{slowest:,}"
+    for low, high in ((6, None), (0, 0.1)):
+        words = f"`truncated` to [{low}, {high or '∞'}], cycles a sample"
+        yield words, cycles(plain, Job("truncated", low=low, high=high))
     calls = ["tg_normal", "tg_ziggurat_f32", "tg_ziggurat_q15", "tg_ziggurat_q31"]
     with compiled_library() as library:
         yield "flash for all four Ziggurat calls, bytes", f"{library.footprint(calls).flash:,}"

@@ -1,15 +1,22 @@
 """The C library for NumPy users: the same calls in the same order give a device's very bits."""
 
+import math
 import threading
-from typing import Any, Self, overload
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from tinygauss._twin import ffi, lib
+from tinygauss.callbacks import Callbacks, Function, Hull
+from tinygauss.covariance import cholesky, mean_vector
 from tinygauss.errors import InputError
 from tinygauss.methods import DEFAULT_METHOD, MAIN_METHODS, METHODS, Method, check_status
-from tinygauss.ranges import check_scale, check_seed
+from tinygauss.ranges import check_scale, check_seed, float_bounds
+
+if TYPE_CHECKING:
+    from tinygauss.profiles import Table
 
 Size = int | tuple[int, ...]
 
@@ -26,7 +33,7 @@ class Generator:
 
     def __init__(self, seed: int, stream: int = 0) -> None:
         check_seed(seed, stream)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # a callback may draw from its own generator
         self._job = ffi.new("job *")
         self._settings = self._job.settings
         self._rng = ffi.addressof(self._job, "rng")
@@ -110,6 +117,90 @@ class Generator:
         """N(0,1) samples; with no size, what `tg_normal` returns."""
         return self.normal(0.0, 1.0, size, method=method, dtype=dtype, out=out)
 
+    def truncated_normal(
+        self,
+        low: float = -math.inf,
+        high: float = math.inf,
+        size: Size | None = None,
+        *,
+        loc: float = 0.0,
+        scale: float = 1.0,
+    ) -> Any:
+        """`tg_truncated_f32`. The bounds are in the samples' units, not in σ."""
+        check_scale(loc, scale, "<f4")
+        bounds = float_bounds(loc, scale, low, high)
+        return self._draw(size, None, lib.tg_truncated_f32, loc, scale, *bounds)
+
+    def multivariate_normal(
+        self, mean: ArrayLike, cov: ArrayLike, size: Size | None = None
+    ) -> NDArray[np.float32]:
+        """`tg_correlated_f32`: vectors along the last axis. `cov` may be singular."""
+        factor = cholesky(cov)
+        centre = mean_vector(mean, factor)
+        vectors = _buffer(size, np.dtype((np.float32, centre.shape)), None)
+        count = vectors.size // centre.size
+        with self._lock:
+            status = lib.tg_correlated_f32(
+                self._rng, _floats(vectors), count, _floats(centre), _floats(factor), centre.size
+            )
+        check_status(status)
+        return vectors
+
+    def add_noise(self, signal: NDArray[np.float32], scale: float = 1.0) -> None:
+        """`tg_add_noise_f32`: add noise with standard deviation `scale` to `signal`, in place."""
+        check_scale(0.0, scale, "<f4")
+        if not isinstance(signal, np.ndarray):
+            raise InputError("noise is added in place, so the signal must be a float32 array")
+        self._draw(None, signal, lib.tg_add_noise_f32, scale)
+
+    def envelope(
+        self,
+        density: Function,
+        envelope: Function,
+        propose: Callable[[Self], float],
+        size: Size | None = None,
+        *,
+        max_tries: int = 10_000,
+    ) -> Any:
+        """`tg_envelope_f32`: rejection, where `propose(self)` draws in proportion to `envelope`."""
+        if not (isinstance(max_tries, int) and 0 < max_tries < 2**32):
+            raise InputError(f"max_tries is a whole number from 1 to 2^32 − 1, not {max_tries!r}")
+        callbacks = Callbacks()
+        proposal = callbacks.wrap("float(tg_rng *, void *)", lambda *_: propose(self))
+        members = callbacks.function(density), callbacks.function(envelope), proposal
+        shape = ffi.new("tg_envelope *", (*members, ffi.NULL, max_tries))
+        return self._draw(size, None, lib.tg_envelope_f32, shape, check=callbacks.check)
+
+    def adaptive(self, hull: Hull | Function, size: Size | None = None) -> Any:
+        """`tg_adaptive_f32`, from a `Hull` or from a concave log density on the whole line."""
+        samples = _buffer(size, None, None)
+        with self._lock:
+            (hull if isinstance(hull, Hull) else Hull(hull)).fill(self._rng, _floats(samples))
+        return samples.item() if size is None else samples
+
+    def profile(
+        self, table: "Table", size: Size | None = None, *, out: NDArray[np.float32] | None = None
+    ) -> Any:
+        """What `tg_table_f32` gives for a `tinygauss.make_table` table."""
+        from tinygauss.profiles import Table
+
+        if not isinstance(table, Table):
+            raise InputError(f"profile takes what make_table gives, not a {type(table).__name__}")
+        return self._draw(size, out, lib.tg_table_f32, ffi.from_buffer("uint32_t[]", table.words))
+
+    def _draw(
+        self,
+        size: Size | None,
+        out: NDArray[np.float32] | None,
+        sampler: Callable[..., int],
+        *arguments: Any,
+        check: Callable[[int], None] = check_status,
+    ) -> Any:
+        samples = _buffer(size, None, out)
+        with self._lock:
+            check(sampler(self._rng, _floats(samples), samples.size, *arguments))
+        return samples.item() if size is None and out is None else samples
+
     def u32(self, size: Size | None = None) -> Any:
         """What `tg_u32` returns."""
         words = _buffer(size, np.uint32, None)
@@ -144,6 +235,12 @@ def _buffer(size: Size | None, dtype: DTypeLike | None, out: NDArray[Any] | None
     if size is not None and out.shape != np.broadcast_shapes(size):
         raise InputError(f"out has shape {out.shape}, not {size}; leave size out")
     return out
+
+
+def _floats(array: NDArray[Any]) -> Any:
+    if array.dtype != _FLOAT32:
+        raise InputError(f"the array must hold float32, not {array.dtype}; convert it with astype")
+    return ffi.from_buffer("float[]", array)
 
 
 def _refuse(method: str, dtype: np.dtype[Any]) -> Method:

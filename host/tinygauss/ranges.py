@@ -1,10 +1,11 @@
-"""Which seeds, means and σ make sense, with the reason when one does not."""
+"""Which seeds, means, widths and bounds make sense, with the reason when one does not."""
 
 import math
 from operator import index
 
 import numpy as np
 
+from tinygauss._twin import lib
 from tinygauss.errors import InputError
 
 _LARGEST_FLOAT = float(np.finfo(np.float32).max)
@@ -23,6 +24,8 @@ def check_seed(seed: int, stream: int) -> None:
 
 def check_scale(mean: float, sigma: float, dtype: str) -> None:
     """Refuse a mean and σ that samples of this type cannot carry."""
+    if not (isinstance(mean, float) and isinstance(sigma, float)):
+        _check_numbers(mean=mean, sigma=sigma)
     if not math.isfinite(mean):
         raise InputError(f"the mean must be finite, not {mean}")
     if not 0 <= sigma < math.inf:
@@ -31,6 +34,54 @@ def check_scale(mean: float, sigma: float, dtype: str) -> None:
         _check_float_scale(mean, sigma)
     else:
         _check_integer_scale(mean, sigma, np.iinfo(dtype).max)
+
+
+def sigma_from_fwhm(fwhm: float) -> float:
+    """`tg_sigma_from_fwhm`: the σ of a normal with this full width at half maximum."""
+    _check_numbers(FWHM=fwhm)
+    if not (fwhm == 0 or _SMALLEST_SIGMA <= fwhm <= _LARGEST_FLOAT):
+        raise InputError(f"the FWHM must be 0, or positive and within float32's range, not {fwhm}")
+    return float(lib.tg_sigma_from_fwhm(fwhm))
+
+
+def check_pairs(sigma: float, correlation: float) -> None:
+    _check_numbers(correlation=correlation)
+    if not -1 <= correlation <= 1:
+        raise InputError(f"a correlation lies from −1 to 1, not {correlation}")
+    if sigma != 0 and not 1e-18 <= sigma <= 1e18:
+        raise InputError(f"float32 cannot hold the variance of σ {sigma:g}; use other units")
+
+
+def float_bounds(mean: float, sigma: float, low: float, high: float) -> tuple[float, float]:
+    """The widest float32 interval within [low, high], if it resolves the truncated normal."""
+    _check_numbers(low=low, high=high)
+    if not low < high:
+        raise InputError(f"the lower bound must be below the upper one, not {low:g} and {high:g}")
+    peak = min(max(mean, low), high)
+    reach = max(abs(peak) + _REACH * sigma, abs(peak - mean))
+    if any(_LARGEST_FLOAT < abs(each) < math.inf for each in (low, high, reach)):
+        raise InputError(f"[{low:g}, {high:g}] is beyond float32; for no bound, leave it out")
+    if sigma == 0 and peak != mean:
+        raise InputError(f"with σ = 0 every sample is the mean, outside [{low:g}, {high:g}]")
+    # At a distance d from the mean, the density falls by e over σ² / d.
+    spread = min(high - low, sigma**2 / max(sigma, abs(peak - mean))) if sigma else math.inf
+    if spread < max(_FEWEST_STEPS * math.ulp(peak) * 2.0**29, _SMALLEST_SIGMA):
+        raise InputError(
+            f"float32 cannot resolve samples that lie within about {spread:.3g} of {peak:g}; "
+            "widen the interval, or shift it and the mean so that it starts at 0"
+        )
+    return _round_up(low), -_round_up(-high)
+
+
+def _round_up(value: float) -> float:
+    nearest = np.float32(value)
+    return float(nearest if float(nearest) >= value else np.nextafter(nearest, np.float32("inf")))
+
+
+def _check_numbers(**values: object) -> None:
+    for name, value in values.items():
+        if not isinstance(value, int | float | np.integer | np.floating):
+            raise InputError(f"{name} must be one number, not a {type(value).__name__}")
 
 
 def _check_float_scale(mean: float, sigma: float) -> None:

@@ -1,8 +1,6 @@
 """The commands' work, for Python callers too: samples from a target or file to an Outcome."""
 
 import platform
-import shlex
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -11,7 +9,7 @@ from tinygauss import stats
 from tinygauss.errors import InputError
 from tinygauss.files import Samples
 from tinygauss.job import Job
-from tinygauss.laws import Law, law_of
+from tinygauss.laws import Law, check_testable, law_of, whitened
 from tinygauss.methods import MAIN_METHODS, METHODS
 from tinygauss.progress import Watcher, unwatched
 from tinygauss.results import Checksum, Outcome, Provenance, Section, Trial
@@ -23,6 +21,7 @@ ALPHA = 0.001
 SERIAL_SAMPLES = 10**5
 CHECKSUM_SAMPLES = 10**7
 TWIN_SAMPLES = 10**8
+_MAIN_JOBS = tuple(Job(method) for method in MAIN_METHODS)
 
 
 def provenance(
@@ -30,7 +29,7 @@ def provenance(
 ) -> Provenance:
     versions = {name: version(name) for name in ("tinygauss", "numpy", "scipy")}
     return Provenance(
-        command_line=shlex.join(["tinygauss", *sys.argv[1:]]),
+        command_line="(called from Python)",
         seed=job.seed if job else None,
         stream=job.stream if job else None,
         target=target.identity if target else None,
@@ -68,8 +67,8 @@ def verify_target(
         count = (twin_count or CHECKSUM_SAMPLES) if native else SERIAL_SAMPLES
     if not 0 < alpha < 1:
         raise InputError(f"alpha must lie between 0 and 1, not {alpha}")
-    if any(job.scale == 0 for job in jobs):
-        raise InputError("with σ = 0 every sample is the mean; give a σ above 0 to test")
+    for job in jobs:
+        check_testable(job)
     share = alpha / len(jobs) / (2 if twin_count and not native else 1)
     sections = []
     for job in jobs:
@@ -83,7 +82,7 @@ def verify_target(
 
 def run(
     target: Target,
-    jobs: Sequence[Job] = tuple(Job(method) for method in MAIN_METHODS),
+    jobs: Sequence[Job] = _MAIN_JOBS,
     count: int | None = None,
     *,
     alpha: float = ALPHA,
@@ -101,7 +100,7 @@ def _verify_device(
     target: Target, job: Job, count: int, twin_count: int, alpha: float, watch: Watcher
 ) -> Section:
     with watch(f"{job.method}: streaming", count) as advance:
-        chunks = target.stream(job, count)
+        chunks = whitened(job, target.stream(job, count))
         result = stats.verify(chunks, **vars(law_of(job)), alpha=alpha, progress=advance)
     trials = [Trial("over serial", result)]
     if job.method not in METHODS:
@@ -119,7 +118,9 @@ def _verify_twin(job: Job, count: int, alpha: float, watch: Watcher) -> Verifica
     twin = NativeTarget()
     with watch(f"{job.method}: twin", count) as advance:
         return stats.verify_parallel(
-            lambda part, size: twin.stream(replace(job, stream=(job.stream + part) % 2**32), size),
+            lambda part, size: whitened(
+                job, twin.stream(replace(job, stream=(job.stream + part) % 2**32), size)
+            ),
             count,
             **vars(law_of(job)),
             alpha=alpha,

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 from scipy.special import ndtri
-from support.library import generator_drawing, shared_object
 
+from support.library import generator_drawing, shared_object
 from tinygauss import Generator, quantile
 
 ULP = 2.0**-23

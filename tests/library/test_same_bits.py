@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.library import INCLUDE, sources
 
+from support.library import INCLUDE, job_for, sources
 from tinygauss import Job
 from tinygauss.boards import SOURCES
 from tinygauss.methods import MAIN_METHODS, METHODS
@@ -16,7 +16,10 @@ from tinygauss.targets.native import NativeTarget
 
 SAMPLES = 40_000
 JOBS = [
-    *(Job(name, seed=2**63 + 5, stream=2**31 + 7) for name in METHODS if name != "profile"),
+    *(job_for(name, seed=2**63 + 5, stream=2**31 + 7) for name in METHODS),
+    *(Job("truncated", low=low, high=high) for low, high in [(6, None), (-3.1, -3), (0.1, 9)]),
+    Job("correlated", mean=1.1, sigma=0.3, correlation=-1),
+    Job("add-noise", mean=1.1, sigma=0.3),
     *(Job(name, mean=-7.1, sigma=0.3) for name in MAIN_METHODS),
     Job(sigma=3.7),
     Job(sigma=0),
@@ -43,11 +46,15 @@ def expected():
     return [f"{NativeTarget().checksum(job, SAMPLES):08x}" for job in JOBS] + ["00000000"]
 
 
+def as_c(job):
+    words = np.frombuffer(job.table or bytes(4), "<u4")
+    table = f"(const uint32_t[]){{{', '.join(map(hex, words))}}}, {words.size}"
+    settings = ", ".join(map(str, job.settings()))
+    return f"{{{list(METHODS).index(job.method)}, {{{{{settings}}}}}, {table}}}"
+
+
 def compile_objects(folder, command):
-    rows = "".join(
-        f"{{{list(METHODS).index(job.method)}, {{{{{', '.join(map(str, job.settings()))}}}}}, 0, 0}},"
-        for job in JOBS
-    )
+    rows = ",".join(map(as_c, JOBS))
     (folder / "jobs.h").write_text(
         f"#define SAMPLES {SAMPLES}\nstatic const listed_job jobs[] = {{{rows}}};\n"
     )
@@ -125,6 +132,8 @@ def test_a_seed_keeps_its_sequence():
     """The file holds what released versions gave. Changing it breaks users' replays."""
     released = json.loads((Path(__file__).parent / "sequences.json").read_text())
     for method, crc in released.items():
-        samples = np.concatenate(list(NativeTarget().stream(Job(method, seed=42, stream=3), 10**6)))
+        samples = np.concatenate(
+            list(NativeTarget().stream(job_for(method, seed=42, stream=3), 10**6))
+        )
         assert f"{zlib.crc32(samples):08x}" == crc, method
-    assert set(released) == set(METHODS) - {"profile"}
+    assert set(released) == set(METHODS)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from support.library import STATE, step
 
+from support.library import STATE, step
 from tinygauss import Generator, assert_normal, verify
 from tinygauss.methods import MAIN_METHODS
 from tinygauss.tables.functions import JUMP_LENGTH, MODULUS, MULTIPLIER

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 from scipy.special import ndtr
-from support.library import LIBRARY, STATE, shared_object, step
 
+from support.library import LIBRARY, STATE, shared_object, step
 from tinygauss import Generator
 from tinygauss.tables.library import data_files
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from support.library import job_for
 from tinygauss.errors import InputError, ToolError
 from tinygauss.job import Job
 from tinygauss.targets import open_target
@@ -27,10 +28,6 @@ def samples(target, job, count):
     return b"".join(chunk.tobytes() for chunk in target.stream(job, count))
 
 
-def job_for(method):
-    return Job(method=method, seed=2**63 + 5, stream=3)
-
-
 def test_identity(qemu, twin):
     identity = qemu.identity
     assert (identity.board, identity.clock_hz) == ("disco_f407vg", 168_000_000)
@@ -43,7 +40,7 @@ def test_identity(qemu, twin):
 def test_every_method_equals_the_twin(qemu, twin):
     assert twin.identity.methods
     for method in twin.identity.methods:
-        job = job_for(method)
+        job = job_for(method, seed=2**63 + 5, stream=3)
         assert samples(qemu, job, 3001) == samples(twin, job, 3001), method
         assert qemu.checksum(job, 200_001) == twin.checksum(job, 200_001), method
 

@@ -53,7 +53,7 @@ def benchmark(
     verified: Sequence[Job] = (),
     watch: Watcher = unwatched,
 ) -> Benchmark:
-    """Time and size `jobs`. The samples of `verified` are tested too: a wrong sampler is no peer."""
+    """Time and size `jobs`, and test the samples of `verified`: a wrong sampler is no peer."""
     if not 1 <= block <= BLOCK:
         raise InputError(f"a timed call makes from 1 to {BLOCK} samples, not {block}")
     speed = time_methods(target, jobs, block=block, count=count, watch=watch)

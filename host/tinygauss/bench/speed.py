@@ -98,7 +98,7 @@ def time_methods(
             identity.timing or "modelled",
             timing.per_sample,
             identity.clock_hz,
-            modelled and modelled.per_sample,
+            modelled.per_sample if modelled else None,
         )
         for job, timing, modelled in zip(jobs, timings, beside, strict=True)
     ]

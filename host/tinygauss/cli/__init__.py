@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import tinygauss
-from tinygauss.cli import bench, hardware, stream, verify
+from tinygauss.cli import bench, hardware, stream, table, verify
 from tinygauss.errors import InputError, TinygaussError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -18,6 +18,7 @@ for _command in (
     verify.verify,
     bench.bench,
     stream.stream,
+    table.table,
     hardware.build,
     hardware.flash,
     hardware.doctor,

@@ -1,24 +1,24 @@
 """`tinygauss bench`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from tinygauss.boards import DEFAULT_BOARD
 from tinygauss.cli import options
-from tinygauss.cli.display import open_watched, print_json, watch
+from tinygauss.cli.display import open_watched, print_json, signed, watch
+from tinygauss.cli.job_options import JobOptions, with_job_options
 from tinygauss.errors import InputError
-from tinygauss.methods import DEFAULT_METHOD, METHODS
+from tinygauss.methods import DEFAULT_METHOD, METHODS, settings_of
 
 
+@with_job_options
 def bench(
     target: options.TargetName = None,
-    method: options.Methods = None,
+    *,
+    asked: JobOptions,
     count: options.Count = None,
-    seed: options.Seed = None,
-    stream: options.Stream = None,
-    mean: options.Mean = None,
-    sigma: options.Sigma = None,
     block: Annotated[int | None, typer.Option(help="Samples a call; 1024 at most.")] = None,
     peers: Annotated[bool, typer.Option("--peers", help="Beside other libraries.")] = False,
     functions: Annotated[bool, typer.Option("--functions", help="Cycles by function.")] = False,
@@ -41,7 +41,9 @@ def bench(
     from tinygauss.targets.model import ModelTarget
 
     every = [DEFAULT_METHOD] if peers else [name for name in METHODS if name != "profile"]
-    jobs = options.make_jobs(method or every, seed=seed, stream=stream, mean=mean, sigma=sigma)
+    if asked.mean or asked.width() is not None:
+        every = [name for name in every if "sigma" in settings_of(name)]
+    jobs = asked.jobs(every)
     modelled = target in (None, "qemu", "model")
     if not modelled:
         options.refuse_unused("except on the model", peers=peers, no_wait_states=no_wait_states)
@@ -56,7 +58,7 @@ def bench(
             opened = ModelTarget(board, image, wait_states=not no_wait_states)
     with opened if modelled else open_watched(target, board, image) as device:
         outside = outside_methods(device.identity) if peers else []
-        others = options.make_jobs(outside, seed=seed, stream=stream)
+        others = options.make_jobs(outside, **asked.pick("seed", "stream"))
         result = benchmark(
             device,
             with_comparisons(device, jobs + others),
@@ -66,7 +68,7 @@ def bench(
             watch=watch,
         )
     if as_json:
-        print_json(result)
+        print_json(replace(result, outcome=signed(result.outcome)))
     else:
         print_benchmark(result, functions)
     raise typer.Exit(0 if result.outcome.passed else 1)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,8 +50,15 @@ def print_json(result: object) -> None:
     print(to_json(result))
 
 
+def signed(outcome: Outcome) -> Outcome:
+    """The outcome, with the command line that repeats it."""
+    line = shlex.join(["tinygauss", *sys.argv[1:]])
+    return replace(outcome, provenance=replace(outcome.provenance, command_line=line))
+
+
 def conclude(outcome: Outcome, as_json: bool, report: Path | None) -> None:
     """Show the outcome, write its page, and exit 1 unless it passed."""
+    outcome = signed(outcome)
     if as_json:
         print_json(outcome)
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -65,6 +65,10 @@ Stream = Annotated[
 ]
 Mean = Annotated[float | None, typer.Option(help="The mean; in counts for q15 and q31.")]
 Sigma = Annotated[float | None, typer.Option(help="The standard deviation, likewise.")]
+DecimalMark = Annotated[
+    Literal["point", "comma"] | None, typer.Option(help="Settles a comma that could be either.")
+]
+Encoding = Annotated[str | None, typer.Option(help="Of a text file; UTF-8 by default.")]
 Alpha = Annotated[float, typer.Option(help="The chance that good samples fail.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 BoardName = Annotated[str, typer.Option("--board", metavar="BOARD", help=f"{', '.join(BOARDS)}.")]
@@ -86,5 +90,5 @@ def make_jobs(methods: Sequence[str], **settings: float | bytes | None) -> list[
 def refuse_unused(reason: str, **options: object) -> None:
     """An option that would do nothing is a mistake to point out."""
     for name, value in options.items():
-        if value not in (None, False, []):
+        if value is not None and value is not False and value != []:
             raise InputError(f"--{name.replace('_', '-')} has no effect {reason}; leave it out")

@@ -8,12 +8,13 @@ import typer
 from tinygauss.boards import DEFAULT_BOARD
 from tinygauss.cli import options
 from tinygauss.cli.display import open_watched, print_json, watch
+from tinygauss.cli.job_options import JobOptions, with_job_options
 from tinygauss.errors import InputError
-from tinygauss.methods import DEFAULT_METHOD
 
 _SAMPLES = 10**5
 
 
+@with_job_options
 def stream(
     output: Annotated[
         str,
@@ -22,12 +23,9 @@ def stream(
         ),
     ],
     target: options.TargetName = None,
-    method: options.Methods = None,
+    *,
+    asked: JobOptions,
     count: options.Count = None,
-    seed: options.Seed = None,
-    stream: options.Stream = None,
-    mean: options.Mean = None,
-    sigma: options.Sigma = None,
     rate: Annotated[int, typer.Option(help="The sample rate of a WAV file.")] = 48000,
     board: options.BoardName = DEFAULT_BOARD,
     image: options.Image = None,
@@ -36,9 +34,7 @@ def stream(
     """Save a target's samples to a file."""
     from tinygauss import files
 
-    job, *others = options.make_jobs(
-        method or [DEFAULT_METHOD], seed=seed, stream=stream, mean=mean, sigma=sigma
-    )
+    job, *others = asked.jobs()
     if others:
         raise InputError("a file holds one method's samples; give --method once")
     if output == "-":

@@ -1,22 +1,19 @@
 """`tinygauss run` and `tinygauss verify`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from tinygauss.boards import DEFAULT_BOARD
 from tinygauss.cli import options
 from tinygauss.cli.display import conclude, open_watched, watch
+from tinygauss.cli.job_options import JobOptions, with_job_options
 from tinygauss.errors import InputError
-from tinygauss.methods import DEFAULT_METHOD, MAIN_METHODS
+from tinygauss.methods import MAIN_METHODS
 
 Column = Annotated[str | None, typer.Option(help="A column's name, or its number from 1.")]
 Dtype = Annotated[str | None, typer.Option(help="The type in a raw file, such as float32.")]
-DecimalMark = Annotated[
-    Literal["point", "comma"] | None, typer.Option(help="Settles a comma that could be either.")
-]
-Encoding = Annotated[str | None, typer.Option(help="Of a text file; UTF-8 by default.")]
 Listen = Annotated[
     str | None, typer.Option(metavar="PORT", help="Read any firmware that prints a number a line.")
 ]
@@ -31,14 +28,12 @@ Limits = Annotated[
 _LISTENED_SAMPLES = 10**4
 
 
+@with_job_options
 def run(
     target: options.TargetName = None,
-    method: options.Methods = None,
+    *,
+    asked: JobOptions,
     count: options.Count = None,
-    seed: options.Seed = None,
-    stream: options.Stream = None,
-    mean: options.Mean = None,
-    sigma: options.Sigma = None,
     alpha: options.Alpha = 0.001,
     board: options.BoardName = DEFAULT_BOARD,
     image: options.Image = None,
@@ -48,9 +43,7 @@ def run(
     """Verify the methods, time them, and write a report."""
     from tinygauss import files, workflows
 
-    jobs = options.make_jobs(
-        method or MAIN_METHODS, seed=seed, stream=stream, mean=mean, sigma=sigma
-    )
+    jobs = asked.jobs(MAIN_METHODS)
     if report:
         files.check_writable(report)
     with open_watched(target, board, image) as opened:
@@ -58,24 +51,20 @@ def run(
     conclude(outcome, as_json, report)
 
 
+@with_job_options
 def verify(
     file: Annotated[
         str | None, typer.Argument(help=".npy, .wav, text or raw samples; - for standard input.")
     ] = None,
     target: options.TargetName = None,
-    method: options.Methods = None,
+    *,
+    asked: JobOptions,
     count: options.Count = None,
-    seed: options.Seed = None,
-    stream: options.Stream = None,
-    mean: options.Mean = None,
-    sigma: options.Sigma = None,
     alpha: options.Alpha = 0.001,
     board: options.BoardName = DEFAULT_BOARD,
     image: options.Image = None,
     column: Column = None,
     dtype: Dtype = None,
-    decimal: DecimalMark = None,
-    encoding: Encoding = None,
     step: Step = None,
     limits: Limits = None,
     listen: Listen = None,
@@ -97,38 +86,37 @@ def verify(
     if listen is None:
         options.refuse_unused("without --listen", baud=baud)
     if file is None:
-        options.refuse_unused("without a FILE", dtype=dtype, encoding=encoding)
+        options.refuse_unused("without a FILE", dtype=dtype)
     if file is None and listen is None:
-        options.refuse_unused(
-            "without a FILE", column=column, decimal=decimal, step=step, limits=limits
-        )
-        jobs = options.make_jobs(
-            method or [DEFAULT_METHOD], seed=seed, stream=stream, mean=mean, sigma=sigma
-        )
+        options.refuse_unused("without a FILE", column=column, step=step, limits=limits)
+        jobs = asked.jobs()
         with open_watched(target, board, image) as opened:
             outcome = workflows.verify_target(opened, jobs, count, alpha=alpha, watch=watch)
     else:
         options.refuse_unused(
             "on samples that are given",
             target=target,
-            method=method,
-            seed=seed,
-            stream=stream,
             image=image,
+            **asked.all_but("mean", "sigma", "fwhm", "decimal", "encoding"),
         )
         if file is not None:
             options.refuse_unused("on a FILE, which is read whole", listen=listen, count=count)
             samples = files.read_samples(
-                file, column=column, dtype=dtype, decimal=decimal, encoding=encoding or "utf-8-sig"
+                file,
+                column=column,
+                dtype=dtype,
+                decimal=asked.decimal,
+                encoding=asked.encoding or "utf-8-sig",
             )
         else:
+            options.refuse_unused("without a FILE", encoding=asked.encoding)
             samples = files.listen(
                 str(listen),
                 115200 if baud is None else baud,
                 count or _LISTENED_SAMPLES,
                 column=column,
-                decimal=decimal,
+                decimal=asked.decimal,
             )
-        law = Law(mean, sigma, step, limits)
+        law = Law(asked.mean, asked.width(), step, limits)
         outcome = workflows.verify_file(samples, law, alpha=alpha, watch=watch)
     conclude(outcome, as_json, report)

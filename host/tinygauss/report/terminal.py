@@ -17,7 +17,7 @@ _STYLES = {Verdict.PASSED: "green", Verdict.FAILED: "red", Verdict.TOO_FEW: "yel
 def print_outcome(
     outcome: Outcome, console: Console | None = None, more: Sequence[RenderableType] = ()
 ) -> None:
-    """Every check for `verify`, a row a method otherwise; then speed, `more`, and last the verdict."""
+    """Every check for `verify`, else a row a method; then speed, `more` and the verdict."""
     parts: list[RenderableType] = []
     if outcome.provenance.target:
         parts += [note(text.origin(outcome.provenance))]

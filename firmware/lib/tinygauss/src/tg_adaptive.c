@@ -30,7 +30,7 @@ TG_INLINE uint32_t chord_deficit(int32_t rise, uint32_t place) {
 static TG_NOINLINE float draw_in_piece(tg_mwc *mwc, const tg_knot *knot) {
     while (knot->rise != TG_STEEP) {
         const uint32_t place = tg_mwc_next(mwc);
-        if (tg_survives(tg_mwc_next(mwc), chord_deficit(knot->rise, place))) {
+        if (tg_draw_survival(mwc, chord_deficit(knot->rise, place))) {
             return position_in(knot, place);
         }
     }
@@ -115,7 +115,7 @@ static TG_NOINLINE float *fill_under_squeeze(tg_mwc *uniform, const tg_hull *hul
             break;
         }
         uint32_t place = tg_mwc_next(&mwc);
-        while (TG_RARELY(!tg_survives(tg_mwc_next(&mwc), chord_deficit(rise, place)))) {
+        while (TG_RARELY(!tg_draw_survival(&mwc, chord_deficit(rise, place)))) {
             place = tg_mwc_next(&mwc);
         }
         *out++ = position_in(knot, place);

@@ -1,30 +1,6 @@
 // Rejection under the Laplace envelope sqrt(2e/pi) * exp(-|x|) / 2, which touches the normal
 // density at |x| = 1. An exponential x is kept with probability exp(-(x - 1)^2 / 2): 76.0% in all.
-#include "tg_float.h"
-#include "tg_log.h"
-
-#include <stdbool.h>
-
-// Whether -ln u > deficit, for the uniform u = 1 - word / 2^32 and a deficit in Q21.
-TG_INLINE bool is_accepted(tg_mwc *mwc, uint32_t word, uint32_t deficit) {
-    if (!TG_RARELY(word >> 11 < deficit)) {
-        return true; // -ln u >= 1 - u
-    }
-    const uint32_t u = ~word;
-    if (word >> 11 < tg_umul_high(deficit, u)) {
-        return false; // -ln u <= (1 - u) / u
-    }
-    uint32_t octave = 16, fraction;
-    if (TG_RARELY(u >> 16 == 0)) {
-        // Too few bits are left. Below 2^-16, u is uniform again, so it is drawn afresh.
-        octave += tg_leading_zeros(tg_mwc_next(mwc) | 1);
-        fraction = tg_mwc_next(mwc);
-    } else {
-        octave = tg_leading_zeros(u);
-        fraction = ~((u << octave) << 1);
-    }
-    return tg_times_ln2(tg_minus_log2(octave, fraction)) >> 5 >= deficit;
-}
+#include "tg_chance.h"
 
 // |z| in Q26. The low bit of *word, which the test hardly sees, is left over for the sign.
 TG_INLINE int32_t draw_magnitude(tg_mwc *mwc, uint32_t *word) {
@@ -33,7 +9,7 @@ TG_INLINE int32_t draw_magnitude(tg_mwc *mwc, uint32_t *word) {
         *word = tg_mwc_next(mwc);
         // Past 33 this wraps to below -20, which is refused just as surely.
         const int32_t from_one = (int32_t)(x - (UINT32_C(1) << TG_LOG_BITS));
-        if (is_accepted(mwc, *word, (uint32_t)tg_mul_high(from_one, from_one))) {
+        if (tg_survives(mwc, *word, (uint32_t)tg_mul_high(from_one, from_one), 21)) {
             return (int32_t)x;
         }
     }

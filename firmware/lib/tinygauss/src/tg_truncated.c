@@ -56,7 +56,7 @@ static TG_NOINLINE void thin_uniform(tg_rng *rng, float *out, const float *end,
         const int32_t deficit = tg_mul_high_add(t, tg_mul_high_add(t, square, linear), constant);
         const float x = tg_add(bound, offset);
         (void)tg_mwc_next(&mwc); // a third step costs less than moving the digits round
-        if (tg_survives(tg_mwc_next(&mwc), (uint32_t)deficit)) {
+        if (tg_draw_survival(&mwc, (uint32_t)deficit)) {
             *out++ = x;
         }
     }
@@ -87,7 +87,8 @@ static TG_NOINLINE void thin_exponential(tg_rng *rng, float *out, const float *e
         const uint64_t deficit = (uint64_t)((int64_t)gap * gap) >> 25;
         const float x = tg_add(bound, offset);
         const uint32_t word = tg_mwc_next(&mwc);
-        if (!TG_RARELY(e > limit || deficit > UINT32_MAX) && tg_survives(word, (uint32_t)deficit)) {
+        if (!TG_RARELY(e > limit || deficit > UINT32_MAX) &&
+            tg_survives(&mwc, word, (uint32_t)deficit, TG_LOG_BITS)) {
             *out++ = x;
         }
     }
