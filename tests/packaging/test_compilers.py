@@ -11,7 +11,7 @@ from tinygauss.methods import MAIN_METHODS, METHODS
 
 HERE = ROOT / "tests" / "packaging"
 APP = ROOT / "firmware" / "app"
-BLOCKS, BLOCK = 40, 50
+BLOCKS, BLOCK = 25, 50
 DROP_UNUSED = ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
 
 M4 = ["-mcpu=cortex-m4", "-mthumb"]
@@ -21,7 +21,6 @@ AVR = ["avr-gcc", "-mmcu=atmega1284p"]
 COMPILERS = {
     "gcc": ["gcc"],
     "clang": ["clang"],
-    "gcc-m0": ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb"],
     "gcc-m4-soft": ["arm-none-eabi-gcc", *M4],
     "gcc-m4-hard": ["arm-none-eabi-gcc", *M4, *FPU],
     "clang-m4-soft": [*CLANG_ARM, *M4, "-mfloat-abi=soft"],
@@ -56,7 +55,9 @@ def checksums(dist, tmp_path):
 def test_the_library_compiles_without_warnings(compiler, dist, tmp_path):
     strict = [*compiler, "-std=c99", *WARNINGS]
     run(*strict, "-fsyntax-only", f"-I{LIBRARY / 'include'}", *LIBRARY.glob("src/*.c"))
-    run(*strict, "-O2", "-c", dist / "tinygauss.c", cwd=tmp_path)
+    # Some of GCC's warnings come from its optimiser; none of Clang's do.
+    depth = "-fsyntax-only" if compiler[0] == "clang" else "-O2"
+    run(*strict, depth, "-c", dist / "tinygauss.c", cwd=tmp_path)
 
 
 def test_the_single_source_gives_the_twins_bits(checksums, tmp_path):

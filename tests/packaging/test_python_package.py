@@ -54,9 +54,9 @@ class Installation:
             text=True,
         )
 
-    def check_run(self, folder):
+    def check_run(self, folder, *options):
         folder.mkdir()
-        result = self.command(*RUN, cwd=folder)
+        result = self.command(*RUN, *options, cwd=folder)
         assert result.returncode == 0, result.stderr
         assert json.loads(result.stdout)
         (report,) = folder.iterdir()
@@ -122,14 +122,24 @@ def test_two_runs_at_once_share_a_cold_cache(from_wheel, tmp_path):
     assert files_in(from_wheel.site, "tinygauss/_firmware/**/*") == before
 
 
-def test_run_from_the_sdist(built, tmp_path):
-    Installation(tmp_path, built[".gz"]).check_run(tmp_path / "work")
+def check_like_wheel(installation, from_wheel):
+    """With the same files as the wheel's, it need not build the firmware once more."""
+    ours, wheels = installation.site, from_wheel.site
+    names = {name for name in files_in(wheels, "tinygauss/**/*") if "__pycache__" not in name}
+    assert files_in(ours, "tinygauss/**/*") == names
+    for name in names:
+        assert name.endswith(".so") or (ours / name).read_bytes() == (wheels / name).read_bytes()
+    installation.check_run(installation.folder / "work", "--image", firmware.build())
 
 
-def test_run_from_a_git_url(repository, tmp_path):
+def test_run_from_the_sdist(built, from_wheel, tmp_path):
+    check_like_wheel(Installation(tmp_path, built[".gz"]), from_wheel)
+
+
+def test_run_from_a_git_url(repository, from_wheel, tmp_path):
     line = code_block("docs/install.md", 'pip install "git')
     *_, requirement = shlex.split(line.replace("<repository URL>", repository.as_uri()))
-    Installation(tmp_path, requirement).check_run(tmp_path / "work")
+    check_like_wheel(Installation(tmp_path, requirement), from_wheel)
 
 
 def test_flash_hands_platformio_a_whole_project(from_wheel, repository, tmp_path):
