@@ -39,7 +39,7 @@ FACTS = {
     "correlated": ("filters; here pairs", "over 11σ", "rounding"),
     "add-noise": ("noise on a signal", "over 11σ", "rounding"),
     "envelope": ("any density; here a beta", "your proposal's", "rounding"),
-    "adaptive": ("log-concave; here a gamma", "e^-24 of the peak", "rounding"),
+    "adaptive": ("log-concave; here a gamma, while it learns", "e^-24 of the peak", "rounding"),
     "profile": ("measured; here `examples/beam.csv`", "the profile's", "1e-6 in u"),
 }
 

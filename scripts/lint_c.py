@@ -19,7 +19,7 @@ def our_files() -> list[Path]:
     return sorted(path for path in sources if GENERATED not in path.read_text("utf-8")[:80])
 
 
-def tidy_commands(files: list[Path]) -> list[list[str | Path]]:
+def tidy_commands(files: list[Path]) -> list[list[str]]:
     """The firmware as it is built for the chip; the library and the twin again for the host."""
     database = firmware.build().parent
     built = (database / "compile_commands.json").read_text("utf-8")
@@ -30,12 +30,12 @@ def tidy_commands(files: list[Path]) -> list[list[str | Path]]:
     sources = [path for path in files if path.suffix == ".c"]
     on_host = (library, ROOT / "host")
     return [
-        *(["clang-tidy", "-p", database, newlib, path] for path in sources if str(path) in built),
-        *(["clang-tidy", path, *host] for path in sources if set(on_host) & set(path.parents)),
+        *(["clang-tidy", f"-p={database}", newlib, f"{c}"] for c in sources if str(c) in built),
+        *(["clang-tidy", f"{c}", *host] for c in sources if set(on_host) & set(c.parents)),
     ]
 
 
-def passes(command: list[str | Path]) -> bool:
+def passes(command: list[str]) -> bool:
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode:
         print(result.stdout + result.stderr)
@@ -46,7 +46,7 @@ def main() -> int:
     files = our_files()
     if "--format" in sys.argv:
         return subprocess.call(["clang-format", "-i", *files])
-    commands = [["clang-format", "--dry-run", "--Werror", *files], *tidy_commands(files)]
+    commands = [["clang-format", "--dry-run", "--Werror", *map(str, files)], *tidy_commands(files)]
     with ThreadPoolExecutor() as pool:
         failed = list(pool.map(passes, commands)).count(False)
     print(f"clang-format and clang-tidy: {len(files)} files, {failed} failures")

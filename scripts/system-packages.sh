@@ -34,6 +34,11 @@ if [ "$1" = test ]; then
     need clang llvm has clang
     need libclang-rt-dev "" has_fuzzer
     need chromium chromium has chromium
+    need gcc-avr "" has avr-gcc
+    need avr-libc "" test -d /usr/lib/avr/include
+    need simavr "" has simavr
+    need arduino-builder "" has arduino-builder
+    need arduino-core-avr "" test -d /usr/share/arduino/hardware/arduino/avr
 fi
 
 if [ -z "$apt" ]; then

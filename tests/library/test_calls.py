@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from tinygauss._twin import ffi, lib
 
 from tinygauss import Generator, assert_normal
+from tinygauss._twin import ffi, lib
 from tinygauss.methods import MAIN_METHODS
 
 FLOAT_CALLS = [f"tg_{name.replace('-', '_')}_f32" for name in MAIN_METHODS]

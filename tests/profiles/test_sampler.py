@@ -3,9 +3,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tinygauss._twin import ffi, lib
 
 from tinygauss import InputError, Job
+from tinygauss._twin import ffi, lib
 from tinygauss.profiles import load_profile, make_table
 from tinygauss.targets.model import ModelTarget
 from tinygauss.targets.native import NativeTarget

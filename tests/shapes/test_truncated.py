@@ -7,9 +7,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
-from tinygauss._twin import ffi, lib
 
 from tinygauss import Generator, InputError, verify
+from tinygauss._twin import ffi, lib
 
 INF = math.inf
 INTERVALS = [

@@ -68,8 +68,12 @@ class Library:
 def compiled_library(*flags: str) -> Iterator[Library]:
     """The library under the firmware's flags. Later `flags` override those."""
     build = json.loads((SOURCES / "build.json").read_text(encoding="utf-8"))
+    # Given an option twice, GCC compiles for the last but may link another core's libraries.
+    last = {
+        flag.partition("=")[0]: flag for flag in (*build["cpu_flags"], build["optimize"], *flags)
+    }
     with tempfile.TemporaryDirectory() as folder:
-        yield Library(Path(folder), [*build["cpu_flags"], build["optimize"], *flags])
+        yield Library(Path(folder), list(last.values()))
 
 
 def public_functions(names: Iterable[str]) -> list[str]:

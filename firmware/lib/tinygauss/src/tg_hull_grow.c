@@ -169,7 +169,7 @@ static size_t most_doubtful_piece(const tg_hull *hull) {
 // Halving a piece leaves an eighth of its doubt in each half. So all pieces within a factor of 4
 // of the worst would be next anyway, and one rebuilding serves them all.
 tg_status tg_hull_refine(tg_hull *hull) {
-    if (hull->count == TG_HULL_KNOTS) {
+    if (hull->count < FEWEST_KNOTS || hull->count >= TG_HULL_KNOTS) {
         return TG_OK;
     }
     for (size_t i = 0; i + 1 < hull->count; i++) {

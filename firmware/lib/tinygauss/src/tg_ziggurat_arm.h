@@ -11,6 +11,9 @@
 
 #ifdef TG_ARM_DSP
 
+// An unrolled loop can pass the 4,095 characters that C99 promises a string.
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+
 // Opcodes are all 32 bits wide, since a run of unaligned ones costs a cycle.
 // clang-format off
 #define TG_STEP(digit, word)                                                                       \

@@ -46,15 +46,24 @@
 #define SOFT_LOOP(size, block)                                                                     \
     __asm__ volatile(TG_LOOP(block(TO_FLOAT_BITS, TG_STORE_WORD), "") : TG_LOOP_OUTPUTS            \
                      : TG_LOOP_INPUTS(size) : TG_LOOP_CLOBBERS, "r3", "r12")
-#define FILL_UNIT_BLOCKS                                                                           \
-    TG_FILL_BLOCKS(12, SOFT_LOOP(12, TG_CORE_TWELVE), SOFT_LOOP(3, TG_CORE_SHORT), UNIT)
 // clang-format on
-#define FILL_SCALED_BLOCKS
+
+// One loop serves both cases, and scaling is a second pass.
+#define FILL_SCALED_BLOCKS                                                                         \
+    float *unscaled = out;                                                                         \
+    TG_FILL_BLOCKS(12, SOFT_LOOP(12, TG_CORE_TWELVE), SOFT_LOOP(3, TG_CORE_SHORT), UNIT)           \
+    for (; !is_unit(mean, sigma) && unscaled != out; unscaled++) {                                 \
+        *unscaled = tg_scale(*unscaled, mean, sigma);                                              \
+    }
 
 #else
 #define FILL_UNIT_BLOCKS
 #define FILL_SCALED_BLOCKS
 #endif
+
+TG_INLINE bool is_unit(float mean, float sigma) {
+    return (tg_float_bits(mean) | (tg_float_bits(sigma) ^ TG_FLOAT_ONE)) == 0;
+}
 
 static TG_NOINLINE tg_status fill_scaled(tg_rng *rng, float *out, const float *end, float mean,
                                          float sigma) {
@@ -76,17 +85,18 @@ static TG_NOINLINE tg_status check_and_fill(tg_rng *rng, float *out, size_t n, f
     return fill_scaled(rng, out, out + n, mean, sigma);
 }
 
-// N(0,1) needs no scaling. Any doubt goes the general way; an unseeded state has no carry.
 tg_status tg_ziggurat_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma) {
-    if (TG_RARELY(!rng || !out || (tg_float_bits(mean) | (tg_float_bits(sigma) ^ TG_FLOAT_ONE)) ||
-                  rng->layers.carry == 0)) {
-        return check_and_fill(rng, out, n, mean, sigma);
+#ifdef FILL_UNIT_BLOCKS
+    // N(0,1) needs no scaling. Any doubt goes the general way; an unseeded state has no carry.
+    if (!TG_RARELY(!rng || !out || !is_unit(mean, sigma) || rng->layers.carry == 0)) {
+        const float *end = out + n;
+        tg_mwc layers;
+        tg_mwc_copy(&layers, &rng->layers);
+        FILL_UNIT_BLOCKS
+        TG_FILL_SINGLY(UNIT)
+        tg_mwc_copy(&rng->layers, &layers);
+        return TG_OK;
     }
-    const float *end = out + n;
-    tg_mwc layers;
-    tg_mwc_copy(&layers, &rng->layers);
-    FILL_UNIT_BLOCKS
-    TG_FILL_SINGLY(UNIT)
-    tg_mwc_copy(&rng->layers, &layers);
-    return TG_OK;
+#endif
+    return check_and_fill(rng, out, n, mean, sigma);
 }
