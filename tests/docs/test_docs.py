@@ -1,0 +1,64 @@
+"""The manual's code runs, and its links lead somewhere."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.library import INCLUDE, sources
+from tinygauss import Generator
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def code(page, language):
+    blocks = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    assert blocks
+    return "\n".join(blocks)
+
+
+def run_c(folder, text):
+    (folder / "main.c").write_text(text)
+    command = ["cc", "-Wall", "-Wextra", "-Werror", INCLUDE, "main.c", *sources(), "-o", "main"]
+    subprocess.run(command, cwd=folder, check=True)
+    return subprocess.check_output(folder / "main")
+
+
+def test_the_readmes_c_and_python_make_the_same_noise(tmp_path):
+    include, _, body = code("README.md", "c").partition("\n")
+    dump = "fwrite(noise, sizeof noise, 1, stdout);"
+    made = run_c(tmp_path, f"#include <stdio.h>\n{include}\nint main(void) {{\n{body}{dump}}}\n")
+    names = {}
+    exec(code("README.md", "python"), names)
+    assert made == names["noise"].tobytes() == Generator(42).normal(0, 0.1, 256).tobytes()
+
+
+def test_the_c_of_the_other_shapes_runs(tmp_path):
+    assert run_c(tmp_path, code("docs/shapes.md", "c")) == b""
+
+
+@pytest.mark.parametrize("page", ["python", "shapes", "battery", "profiles"])
+def test_a_pages_python_runs(tmp_path, page):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    script = code(f"docs/{page}.md", "python")
+    result = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert result.returncode == 0, result.stderr.decode()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert all(f"(docs/{page.name})" in readme for page in ROOT.glob("docs/*.md"))
