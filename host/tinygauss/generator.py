@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self, overload
+from typing import TYPE_CHECKING, Any, NoReturn, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -12,7 +12,7 @@ from tinygauss._twin import ffi, lib
 from tinygauss.callbacks import Callbacks, Function, Hull
 from tinygauss.covariance import cholesky, mean_vector
 from tinygauss.errors import InputError
-from tinygauss.methods import DEFAULT_METHOD, MAIN_METHODS, METHODS, Method, check_status
+from tinygauss.methods import DEFAULT_METHOD, MAIN_METHODS, check_status
 from tinygauss.ranges import check_scale, check_seed, float_bounds
 
 if TYPE_CHECKING:
@@ -20,12 +20,16 @@ if TYPE_CHECKING:
 
 Size = int | tuple[int, ...]
 
-_NORMAL_METHODS = {
-    (name.removesuffix("-q15").removesuffix("-q31"), np.dtype(method.dtype)): method
-    for name, method in METHODS.items()
-    if name in MAIN_METHODS or method.dtype != "<f4"
-}
 _FLOAT32 = np.dtype(np.float32)
+# By method and sample type: the C function, the type of its buffer, and the type's short name.
+_NORMAL_CALLS = {
+    (method, np.dtype(dtype)): (getattr(lib, function), ffi.typeof(buffer), dtype)
+    for method, function, buffer, dtype in [
+        *((name, f"tg_{name.replace('-', '_')}_f32", "float[]", "<f4") for name in MAIN_METHODS),
+        ("ziggurat", "tg_ziggurat_q15", "int16_t[]", "<i2"),
+        ("ziggurat", "tg_ziggurat_q31", "int32_t[]", "<i4"),
+    ]
+}
 
 
 class Generator:
@@ -34,9 +38,7 @@ class Generator:
     def __init__(self, seed: int, stream: int = 0) -> None:
         check_seed(seed, stream)
         self._lock = threading.RLock()  # a callback may draw from its own generator
-        self._job = ffi.new("job *")
-        self._settings = self._job.settings
-        self._rng = ffi.addressof(self._job, "rng")
+        self._rng = ffi.new("tg_rng *")
         lib.tg_seed(self._rng, seed, stream)
 
     @classmethod
@@ -92,16 +94,12 @@ class Generator:
         `dtype` is float32, or int16 or int32 for `tg_ziggurat_q15` and `tg_ziggurat_q31`.
         """
         samples = _buffer(size, dtype, out)
-        chosen = _NORMAL_METHODS.get((method, samples.dtype)) or _refuse(method, samples.dtype)
-        if not (isinstance(loc, float) and isinstance(scale, float) and loc == 0 and scale == 1):
-            check_scale(loc, scale, chosen.dtype)
+        fill, buffer, kind = _NORMAL_CALLS.get((method, samples.dtype)) or _refuse(method, samples)
+        check_scale(loc, scale, kind)
+        if kind != "<f4":
+            loc, scale = int(loc), int(scale)
         with self._lock:
-            settings = self._settings
-            if chosen.dtype == "<f4":
-                settings.mean.f32, settings.sigma.f32 = loc, scale
-            else:
-                settings.mean.i32, settings.sigma.i32 = int(loc), int(scale)
-            status = chosen.entry.fill(self._job, ffi.from_buffer(samples), samples.size)
+            status = fill(self._rng, ffi.from_buffer(buffer, samples), samples.size, loc, scale)
         if status:
             check_status(status)
         return samples.item() if size is None and out is None else samples
@@ -243,8 +241,10 @@ def _floats(array: NDArray[Any]) -> Any:
     return ffi.from_buffer("float[]", array)
 
 
-def _refuse(method: str, dtype: np.dtype[Any]) -> Method:
-    types = [str(each) for name, each in _NORMAL_METHODS if name == method]
+def _refuse(method: str, samples: NDArray[Any]) -> NoReturn:
+    types = [str(each) for name, each in _NORMAL_CALLS if name == method]
     if not types:
         raise InputError(f"normal has no method {method!r}; choose from {', '.join(MAIN_METHODS)}")
-    raise InputError(f"{method} makes {' or '.join(types)}, not {dtype}; convert with astype")
+    raise InputError(
+        f"{method} makes {' or '.join(types)}, not {samples.dtype}; convert with astype"
+    )

@@ -9,6 +9,7 @@ from tinygauss._twin import lib
 from tinygauss.errors import InputError
 
 _LARGEST_FLOAT = float(np.finfo(np.float32).max)
+_PLAIN = (float, int)
 _REACH = 16  # no sampler goes further, in σ
 _FEWEST_STEPS = 4  # float32 steps in one σ; at 4, rounding adds 0.5% to the variance
 _SMALLEST_SIGMA = 1e-29  # below it, samples near the mean are subnormal
@@ -24,8 +25,10 @@ def check_seed(seed: int, stream: int) -> None:
 
 def check_scale(mean: float, sigma: float, dtype: str) -> None:
     """Refuse a mean and σ that samples of this type cannot carry."""
-    if not (isinstance(mean, float) and isinstance(sigma, float)):
+    if not (isinstance(mean, _PLAIN) and isinstance(sigma, _PLAIN)):
         _check_numbers(mean=mean, sigma=sigma)
+    elif dtype == "<f4" and 1e-20 < sigma < 1e20 and abs(mean) < 1e5 * sigma:
+        return  # well inside every limit below; this spares a short draw a third of its time
     if not math.isfinite(mean):
         raise InputError(f"the mean must be finite, not {mean}")
     if not 0 <= sigma < math.inf:

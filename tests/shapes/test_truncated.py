@@ -8,6 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
+from support.library import generator_drawing
 from tinygauss import Generator, InputError, verify
 from tinygauss._twin import ffi, lib
 
@@ -29,6 +30,23 @@ def test_samples_follow_the_cut_normal(low, high):
 def test_bounds_are_in_the_samples_units():
     samples = Generator(1).truncated_normal(20, 26, 500_000, loc=10, scale=4)
     assert verify(samples, distribution=stats.truncnorm(2.5, 4, loc=10, scale=4)).passed
+
+
+@pytest.mark.parametrize("end", [0, 1])
+@pytest.mark.parametrize("bounds", [(0.1, 0.7), (-0.3, 1.9), (7.1, 7.2)])
+def test_the_uniform_proposal_reaches_its_bounds_and_no_further(bounds, end):
+    rng = generator_drawing((end * 0xFFFF_FFFF, 0, 0xFFFF_FFFF))
+    sample = rng.truncated_normal(*bounds)
+    assert bounds[0] <= sample <= bounds[1]
+    assert sample == pytest.approx(bounds[end], rel=2**-22)
+
+
+def test_the_sifted_ziggurat_keeps_a_sample_just_inside_a_bound():
+    unit = Generator(1).normal(0, 2**27, 200, dtype=np.int32)
+    for index in np.flatnonzero(unit > 2**26):
+        high = np.nextafter(np.float32(unit[index] / 2**27), np.float32(9))
+        kept = Generator(1).truncated_normal(-INF, high, np.sum(unit[: index + 1] <= unit[index]))
+        assert kept[-1] == np.float32(unit[index] / 2**27)
 
 
 def test_the_proposal_alone_would_be_caught():

@@ -10,29 +10,46 @@ typedef struct {
     float width; // from it to the other one, with a sign
     float sigma; // with the same sign
     float start; // the bound in standard units: negative if the mean is inside
+    float low, high;
 } near_side;
 
+// For a sample so near a bound that rounding may have carried it across.
+static TG_NOINLINE float held_inside(const near_side *side, float x) {
+    return tg_max(side->low, tg_min(x, side->high));
+}
+
+#define SIFT_CHUNK 36u
+#define SIFT_BITS 27
+#define SIFT_MARGIN UINT32_C(1024) // 2^-17, well over the rounding of a bound of up to 16
+
+static int32_t sift_bound(float z) {
+    return (int32_t)tg_mul(tg_max(-15.5f, tg_min(z, 15.5f)), 0x1p27f);
+}
+
 // Where the interval holds much of the mass: the Ziggurat's samples, less those outside it.
-// Asking only for as many as are missing keeps the sequence the same however calls are cut.
-static TG_NOINLINE void sift_ziggurat(tg_rng *rng, float *out, const float *end, float mean,
-                                      float sigma, float first, float last) {
+// Asking for no more than are missing keeps the sequence the same however calls are cut.
+static TG_NOINLINE void sift_ziggurat(tg_rng *rng, float *out, const float *end,
+                                      const near_side *side, float mean, float last) {
     // With the mean outside, both signs of z serve.
-    const uint32_t kept_bits = tg_is_negative(first) ? UINT32_MAX : ~TG_FLOAT_SIGN;
-    // Four floats further in outweigh the three roundings between a bound and a scaled sample.
-    const uint32_t least = (uint32_t)tg_rank(tg_is_negative(first) ? first : tg_abs(first)) + 4;
-    const uint32_t range = (uint32_t)tg_rank(last) - 4 - least;
+    const uint32_t folded = tg_is_negative(side->start) ? 0 : TG_FLOAT_SIGN;
+    const uint32_t least = (uint32_t)sift_bound(side->start);
+    const uint32_t range = (uint32_t)sift_bound(last) - least;
+    const float sigma = side->sigma;
     while (out != end) {
-        (void)tg_ziggurat_f32(rng, out, (size_t)(end - out), 0.0f, 1.0f);
-        const float *next = out;
-        do {
-            const uint32_t z = ((tg_float_word){*next++}).bits & kept_bits;
-            const float scaled = tg_mul(tg_bits_float(z), sigma);
-            const uint32_t place = (uint32_t)tg_rank_of_bits(z) - least;
+        int32_t drawn[SIFT_CHUNK];
+        const size_t count = (size_t)(end - out) < SIFT_CHUNK ? (size_t)(end - out) : SIFT_CHUNK;
+        (void)tg_ziggurat_q31(rng, drawn, count, 0, INT32_C(1) << SIFT_BITS);
+        for (const int32_t *next = drawn; next != drawn + count; next++) {
+            const int32_t z = tg_with_sign(*next, (uint32_t)*next & folded);
+            const float scaled = tg_mul(TG_FROM_FIXED(z, SIFT_BITS), sigma);
+            const uint32_t place = (uint32_t)z - least;
             const float x = tg_add(scaled, mean);
-            if (!TG_RARELY(place > range)) {
+            if (!TG_RARELY(place - SIFT_MARGIN > range - 2 * SIFT_MARGIN)) {
                 *out++ = x;
+            } else if (TG_RARELY(place < range)) {
+                *out++ = held_inside(side, x);
             }
-        } while (next != end);
+        }
     }
 }
 
@@ -50,14 +67,14 @@ static TG_NOINLINE void thin_uniform(tg_rng *rng, float *out, const float *end,
     tg_borrow_uniform(&mwc, rng);
     while (out != end) {
         const uint32_t word = tg_mwc_next(&mwc);
-        const float fraction = tg_fraction(word);
+        const float fraction = TG_FROM_UNSIGNED(word, 32);
         const int32_t t = (int32_t)(word >> 1);
         const float offset = tg_mul(fraction, width);
         const int32_t deficit = tg_mul_high_add(t, tg_mul_high_add(t, square, linear), constant);
         const float x = tg_add(bound, offset);
         (void)tg_mwc_next(&mwc); // a third step costs less than moving the digits round
         if (tg_draw_survival(&mwc, (uint32_t)deficit)) {
-            *out++ = x;
+            *out++ = TG_RARELY(word >= UINT32_C(0xffff0000)) ? held_inside(side, x) : x;
         }
     }
     tg_mwc_copy(&rng->uniform, &mwc);
@@ -73,10 +90,10 @@ static TG_NOINLINE void thin_exponential(tg_rng *rng, float *out, const float *e
     const float m = tg_div(1.0f, tg_add(half, root));
     const float step = tg_mul(m, side->sigma);
     const int32_t m_q31 = (int32_t)tg_mul(m, 0x1p31f);
-    // E stops a little short of the far bound, to allow for rounding, and at 32.
+    // E stops at the far bound, and at 32.
     const float steps = tg_div(side->width, step);
     const uint32_t limit =
-        tg_is_within(steps, 32.0f) ? (uint32_t)tg_mul(steps, 0x1.fffff8p25f) : UINT32_C(1) << 31;
+        tg_is_within(steps, 32.0f) ? (uint32_t)tg_mul(steps, 0x1p26f) : UINT32_C(1) << 31;
     tg_mwc mwc;
     tg_borrow_uniform(&mwc, rng);
     while (out != end) {
@@ -89,7 +106,7 @@ static TG_NOINLINE void thin_exponential(tg_rng *rng, float *out, const float *e
         const uint32_t word = tg_mwc_next(&mwc);
         if (!TG_RARELY(e > limit || deficit > UINT32_MAX) &&
             tg_survives(&mwc, word, (uint32_t)deficit, TG_LOG_BITS)) {
-            *out++ = x;
+            *out++ = TG_RARELY(limit - e < 4096) ? held_inside(side, x) : x;
         }
     }
     tg_mwc_copy(&rng->uniform, &mwc);
@@ -121,6 +138,8 @@ tg_status tg_truncated_f32(tg_rng *rng, float *out, size_t n, float mean, float 
     const bool mirrored = tg_float_bits(tg_sub(mean, high)) < TG_FLOAT_SIGN;
     const float other = mirrored ? low : high;
     near_side side;
+    side.low = low;
+    side.high = high;
     side.bound = mirrored ? high : low;
     side.sigma = mirrored ? tg_negate(sigma) : sigma;
     side.width = tg_sub(other, side.bound);
@@ -145,7 +164,7 @@ tg_status tg_truncated_f32(tg_rng *rng, float *out, size_t n, float mean, float 
         thin_uniform(rng, out, end, &side, span);
     } else {
         const float last = tg_div(tg_sub(other, mean), side.sigma);
-        sift_ziggurat(rng, out, end, mean, side.sigma, side.start, last);
+        sift_ziggurat(rng, out, end, &side, mean, last);
     }
     return TG_OK;
 }
