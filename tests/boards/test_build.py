@@ -42,7 +42,7 @@ def test_options_reach_the_compiler_and_host_flags_do_not(sources, monkeypatch):
         optimize="-O3 -ffast-math", defines={"TG_DEFINES": "A=1;B"}, sources=sources
     )
     command = json.loads(image.with_name("compile_commands.json").read_text())[0]["command"].split()
-    assert {"-O3", "-ffast-math", "-DA=1", "-DB", "-Werror", "-mfloat-abi=hard"} <= set(command)
+    assert {"-O3", "-ffast-math", "-DA=1", "-DB", "-Wextra", "-mfloat-abi=hard"} <= set(command)
     assert not {"-O2", "-march=native"} & set(command)
     assert "reset_handler" in image.with_suffix(".map").read_text()
 
@@ -114,7 +114,7 @@ def test_old_images_go_unless_they_are_in_use(sources, compilations, monkeypatch
 def test_a_failed_build_is_one_line_with_its_cause(sources, code, cause):
     (sources / "app" / "extra.c").write_text(code)
     with pytest.raises(ToolError, match=rf"^building the firmware failed: .*{cause}.*\.log\)$"):
-        firmware.build(sources=sources)
+        firmware.build(optimize="-Werror", sources=sources)
     assert not list(firmware.cache_folder().glob("images/*/firmware.elf"))
 
 

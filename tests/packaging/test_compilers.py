@@ -5,13 +5,11 @@ import pytest
 
 import tinygauss
 from support.avr import serial_lines
+from support.checksums import checksum_program
 from support.consumer import ROOT, WARNINGS, run
-from support.library import LIBRARY, job_for
-from tinygauss.methods import MAIN_METHODS, METHODS
+from support.library import LIBRARY
 
 HERE = ROOT / "tests" / "packaging"
-APP = ROOT / "firmware" / "app"
-BLOCKS, BLOCK = 25, 50
 DROP_UNUSED = ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
 
 M4 = ["-mcpu=cortex-m4", "-mthumb"]
@@ -32,23 +30,8 @@ COMPILERS = {
 @pytest.fixture
 def checksums(dist, tmp_path):
     """A compiler's arguments for checksums.c and the single source, and the lines to expect."""
-    jobs = [job_for(method, seed=2**63 + 5, stream=70_001) for method in METHODS]
-    jobs += [job_for(method, mean=-3, sigma=9999) for method in (*MAIN_METHODS, "ziggurat-q15")]
-    jobs += [job_for("truncated", low=6)]
-    rows = []
-    for job in jobs:
-        settings = "".join(f"\\x{byte:02x}" for byte in job.settings())
-        words = np.frombuffer(job.table or b"", "<u4")
-        table = f"(const uint32_t[]){{{','.join(map(hex, words))}}}" if job.table else "NULL"
-        rows.append(f'{{"{job.method}", "{settings}", {table}, {len(words)}}}')
-    (tmp_path / "jobs.h").write_text(
-        f"enum {{ BLOCKS = {BLOCKS}, BLOCK = {BLOCK} }};\n"
-        f"static const listed_job jobs[] = {{{','.join(rows)}}};\n"
-    )
-    sources = [HERE / "checksums.c", APP / "job.c", *APP.glob("*methods.c"), dist / "tinygauss.c"]
-    with tinygauss.open_target("native") as twin:
-        lines = [f"{job.method} {twin.checksum(job, BLOCKS * BLOCK):08x}" for job in jobs]
-    return [*sources, f"-I{dist}", f"-I{APP}", f"-I{tmp_path}", *DROP_UNUSED], lines
+    program, lines = checksum_program(tmp_path, 1250)
+    return [*program, dist / "tinygauss.c", f"-I{dist}", *DROP_UNUSED], lines
 
 
 @pytest.mark.parametrize("compiler", COMPILERS.values(), ids=COMPILERS)

@@ -24,10 +24,6 @@ Columns = Annotated[
     str | None,
     typer.Option(metavar="POSITION,INTENSITY", help="A profile's, by name or by number from 1."),
 ]
-DecimalMark = Annotated[
-    Literal["point", "comma"] | None, typer.Option(help="Settles a comma that could be either.")
-]
-Encoding = Annotated[str | None, typer.Option(help="Of a text file; UTF-8 by default.")]
 
 
 def table(
@@ -50,8 +46,8 @@ def table(
         Path | None, typer.Option(metavar="FILE.png", help="Plot profile against result.")
     ] = None,
     columns: Columns = None,
-    decimal: DecimalMark = None,
-    encoding: Encoding = None,
+    decimal: options.DecimalMark = None,
+    encoding: options.Encoding = None,
     as_json: options.Json = False,
 ) -> None:
     """Make a sampler table from a measured profile or a SciPy distribution."""

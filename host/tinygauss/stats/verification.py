@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from threadpoolctl import ThreadpoolController
 
 from tinygauss.errors import InputError
+from tinygauss.progress import Advance
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Samples
 from tinygauss.stats.battery import conclude
@@ -24,7 +25,6 @@ from tinygauss.stats.layout import Layout
 from tinygauss.stats.result import Verification
 
 Chunks = ArrayLike | Iterable[ArrayLike]
-Progress = Callable[[int], object]
 
 MOST_PARTS = 128
 SMALLEST_PART = 8 * BLOCK
@@ -40,7 +40,7 @@ def verify(
     limits: tuple[float, float] | None = None,
     distribution: Distribution | None = None,
     alpha: float = 0.001,
-    progress: Progress | None = None,
+    progress: Advance | None = None,
 ) -> Verification:
     """Test whether `samples` are independent draws from a normal, in one pass.
 
@@ -92,7 +92,7 @@ def verify_parallel(
     limits: tuple[float, float] | None = None,
     distribution: Distribution | None = None,
     alpha: float = 0.001,
-    progress: Progress | None = None,
+    progress: Advance | None = None,
     workers: int | None = None,
 ) -> Verification:
     """`verify` for `count` samples that can be made in parts, on every core.
@@ -162,7 +162,7 @@ def _lay_out(stream: Iterator[Samples], claim: Claim) -> tuple[Layout, Iterator[
 
 
 def _accumulate(
-    totals: Accumulator, stream: Iterator[Samples], progress: Progress | None
+    totals: Accumulator, stream: Iterator[Samples], progress: Advance | None
 ) -> Accumulator:
     for block in stream:
         with np.errstate(all="ignore"):

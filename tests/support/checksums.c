@@ -98,6 +98,16 @@ static void reset(void) {
 
 __attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {
     (void (*)(void))STACK_TOP, reset, quit, quit};
+#elif defined(__AVR__)
+#include <avr/io.h>
+
+static void print(const char *text) {
+    UCSR0B = 1 << TXEN0;
+    for (; *text; text++) {
+        loop_until_bit_is_set(UCSR0A, UDRE0);
+        UDR0 = (uint8_t)*text;
+    }
+}
 #else
 #include <stdio.h>
 

@@ -1,0 +1,45 @@
+"""Gives checksums.c its jobs, so that any build of the library can be held against the twin."""
+
+from pathlib import Path
+
+import numpy as np
+
+from support.library import job_for
+from tinygauss import Job
+from tinygauss.boards import SOURCES
+from tinygauss.methods import MAIN_METHODS, METHODS
+from tinygauss.targets.native import NativeTarget
+
+APP = SOURCES / "app"
+JOBS = [
+    *(job_for(name, seed=2**63 + 5, stream=2**31 + 7) for name in METHODS),
+    *(Job("truncated", low=low, high=high) for low, high in [(6, None), (-3.1, -3), (0.1, 9)]),
+    Job("correlated", mean=1.1, sigma=0.3, correlation=-1),
+    Job("add-noise", mean=1.1, sigma=0.3),
+    *(Job(name, mean=-7.1, sigma=0.3) for name in MAIN_METHODS),
+    Job(sigma=3.7),
+    Job(sigma=0),
+    Job("ziggurat-q15", mean=-30_000, sigma=32_767),
+    *(
+        Job("ziggurat-q31", mean=mean, sigma=sigma)
+        for mean, sigma in [(5, 1), (-(2**31), 99_999), (2**30, 2**29 - 1), (7, 2**29), (0, 2**30)]
+    ),
+]
+
+
+def checksum_program(folder, samples):
+    """A compiler's arguments for all but the library, and the lines that the program must print."""
+    rows = ",".join(map(_as_c, JOBS))
+    (folder / "jobs.h").write_text(
+        f"#define SAMPLES {samples}\nstatic const listed_job jobs[] = {{{rows}}};\n"
+    )
+    sources = [Path(__file__).with_suffix(".c"), APP / "job.c", *APP.glob("*methods.c")]
+    lines = [f"{NativeTarget().checksum(job, samples):08x}" for job in JOBS]
+    return [*sources, f"-I{APP}", f"-I{folder}"], [*lines, "00000000"]
+
+
+def _as_c(job):
+    words = np.frombuffer(job.table or bytes(4), "<u4")
+    table = f"(const uint32_t[]){{{', '.join(map(hex, words))}}}, {words.size}"
+    settings = ", ".join(map(str, job.settings()))
+    return f"{{{list(METHODS).index(job.method)}, {{{{{settings}}}}}, {table}}}"
