@@ -32,7 +32,7 @@ FACTS = {
     "box-muller": ("no RAM, steady time", "9.3σ", "2 ulp"),
     "polar": ("no RAM, little flash", "9.1σ", "3 ulp"),
     "inverse": ("hard real time", "6.34σ", "1e-6"),
-    "rejection": ("least flash", "9.0σ", "1 ulp"),
+    "rejection": ("least flash", "9.1σ", "1 ulp"),
     "ziggurat-q15": ("DACs, no FPU", "over 11σ", "½ count"),
     "ziggurat-q31": ("CMSIS-DSP, no FPU", "over 11σ", "½ count"),
     "truncated": ("bounded noise; here ±2σ", "any interval", "rounding"),

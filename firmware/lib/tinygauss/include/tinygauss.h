@@ -120,8 +120,8 @@ tg_status tg_correlated_f32(tg_rng *rng, float *out, size_t n, const float *mean
 // The newest table format that this library reads. It reads every earlier one too.
 #define TG_TABLE_FORMAT 1
 
-// Samples of a measured profile, from a table that `tinygauss table` wrote. It takes the same time
-// whatever it draws. It checks only the table's header.
+// Samples of a measured profile, from a table that `tinygauss table` wrote. Flash caches aside, it
+// takes the same time whatever it draws. It checks only the table's header.
 tg_status tg_table_f32(tg_rng *rng, float *out, size_t n, const uint32_t *table);
 
 // Call this once on a table that was not compiled in. Sampling one that passes stays within its
