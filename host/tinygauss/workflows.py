@@ -96,13 +96,20 @@ def run(
     return replace(outcome, command="run", speed=speed.rows, speed_notes=speed.notes)
 
 
+def serial_trial(
+    target: Target, job: Job, law: Law, count: int, alpha: float, watch: Watcher
+) -> Trial:
+    """Test the samples that a device sends against `law`."""
+    with watch(f"{job.method}: streaming", count) as advance:
+        chunks = whitened(job, target.stream(job, count))
+        result = stats.verify(chunks, **vars(law), alpha=alpha, progress=advance)
+    return Trial("over serial", result)
+
+
 def _verify_device(
     target: Target, job: Job, count: int, twin_count: int, alpha: float, watch: Watcher
 ) -> Section:
-    with watch(f"{job.method}: streaming", count) as advance:
-        chunks = whitened(job, target.stream(job, count))
-        result = stats.verify(chunks, **vars(law_of(job)), alpha=alpha, progress=advance)
-    trials = [Trial("over serial", result)]
+    trials = [serial_trial(target, job, law_of(job), count, alpha, watch)]
     if job.method not in METHODS:
         return Section(job.method, tuple(trials), notes=("The twin does not have this method.",))
     with watch(f"{job.method}: checksum", CHECKSUM_SAMPLES) as advance:

@@ -1,22 +1,22 @@
 """All that `tinygauss bench` finds: speed, memory, where the cycles go, and the peers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from tinygauss import stats
 from tinygauss.bench import documented
 from tinygauss.bench.footprint import Library, compiled_library, public_functions
 from tinygauss.bench.speed import model_of, time_methods
 from tinygauss.bench.timing import BLOCK, Timing
 from tinygauss.errors import InputError, ToolError
 from tinygauss.job import Job
+from tinygauss.laws import Law
 from tinygauss.methods import METHODS
 from tinygauss.model.profile import FunctionCost
 from tinygauss.progress import Watcher, unwatched
-from tinygauss.results import Outcome, Section, Trial
+from tinygauss.results import Outcome, Section
 from tinygauss.targets.base import Target
 from tinygauss.targets.model import ModelTarget
-from tinygauss.workflows import ALPHA, SERIAL_SAMPLES, provenance
+from tinygauss.workflows import ALPHA, SERIAL_SAMPLES, provenance, serial_trial
 
 _MOST_PROFILED_CYCLES = 600_000
 
@@ -74,9 +74,13 @@ def benchmark(
             raise
         notes += (f"No memory figures: {error}.",)
     notes += tuple(documented.memory_notes({cost.method: cost.tables for cost in costs}))
-    outcome = Outcome("bench", provenance(jobs[0], target), (), speed.rows, notes)
-    sections = [_verify(target, job, ALPHA / len(verified), watch) for job in verified]
-    return Benchmark(replace(outcome, sections=tuple(sections)), block, tuple(costs))
+    alpha = ALPHA / max(len(verified), 1)
+    sections = tuple(
+        Section(job.method, (serial_trial(target, job, Law(0, 1), SERIAL_SAMPLES, alpha, watch),))
+        for job in verified
+    )
+    outcome = Outcome("bench", provenance(jobs[0], target), sections, speed.rows, notes)
+    return Benchmark(outcome, block, tuple(costs))
 
 
 def cost_of(job: Job, timing: Timing, model: ModelTarget, library: Library) -> Cost:
@@ -95,10 +99,3 @@ def cost_of(job: Job, timing: Timing, model: ModelTarget, library: Library) -> C
         profiled_samples=calls * timing.block,
         functions=profile.functions,
     )
-
-
-def _verify(target: Target, job: Job, alpha: float, watch: Watcher) -> Section:
-    with watch(f"{job.method}: streaming", SERIAL_SAMPLES) as advance:
-        chunks = target.stream(job, SERIAL_SAMPLES)
-        result = stats.verify(chunks, mean=0, sigma=1, alpha=alpha, progress=advance)
-    return Section(job.method, (Trial("over serial", result),))

@@ -84,7 +84,7 @@ def make_jobs(methods: Sequence[str], **settings: float | bytes | None) -> list[
     from tinygauss.job import Job
 
     given = {name: value for name, value in settings.items() if value is not None}
-    return [Job(name.lower(), **given) for name in dict.fromkeys(methods)]  # type: ignore[arg-type]
+    return [Job(name, **given) for name in dict.fromkeys(methods)]  # type: ignore[arg-type]
 
 
 def refuse_unused(reason: str, **options: object) -> None:

@@ -8,6 +8,7 @@ from tinygauss._twin import ffi, lib
 from tinygauss.errors import InputError
 from tinygauss.methods import check_status
 from tinygauss.profiles.law import Floats, Integers, LinearLaw
+from tinygauss.tables.alias import alias_slots
 
 FORMAT = 1
 MOST_PIECES = 1 << 20
@@ -33,26 +34,10 @@ def encode(knots: Floats, masses: Floats) -> bytes:
     # Rounding the running sum keeps errors from adding up, and leaves a zero mass at zero.
     below = np.cumsum(masses)
     units = np.diff(np.rint(below / below[-1] * (slot_size * len(masses))), prepend=0)
-    thresholds, aliases = _alias_slots(units.astype(np.int64).tolist(), slot_size)
+    thresholds, aliases = alias_slots(units.astype(np.int64).tolist(), slot_size)
     slots = np.array(thresholds) << bits | np.array(aliases)
     knot_bits = (knots + 0.0).astype("<f4").view("<u4")  # the sum turns -0 into 0
     return np.concatenate([[_MARK, len(knots) - 1], knot_bits, slots]).astype("<u4").tobytes()
-
-
-def _alias_slots(units: list[int], slot_size: int) -> tuple[list[int], list[int]]:
-    """Vose's method, in whole numbers: a heavy triangle fills up the slot of each light one."""
-    thresholds, aliases = [0] * len(units), list(range(len(units)))
-    light = [index for index, size in enumerate(units) if size < slot_size]
-    heavy = [index for index, size in enumerate(units) if size > slot_size]
-    while light:
-        slot, donor = light.pop(), heavy[-1]
-        thresholds[slot], aliases[slot] = units[slot], donor
-        units[donor] -= slot_size - units[slot]
-        if units[donor] <= slot_size:
-            heavy.pop()
-            if units[donor] < slot_size:
-                light.append(donor)
-    return thresholds, aliases
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from itertools import pairwise
 
 from mpmath import erfc, exp, findroot, mpf, nint, pi, sqrt
 
+from tinygauss.tables.alias import alias_slots
+
 SLOTS = 512
 WIDTH_UNIT = 2**29
 
@@ -69,18 +71,9 @@ def _widest_corner(floor: mpf, area: mpf, below: mpf) -> mpf | None:
 
 
 def _alias_table(weights: list[mpf]) -> list[int]:
-    """Vose's construction, in units of one threshold step."""
-    full = 2**32 // SLOTS
+    """In units of one threshold step, so that all the weights make 2^32."""
     total = sum(weights)
     shares = [int(nint(weight / total * 2**32)) for weight in weights]
     shares[shares.index(max(shares))] += 2**32 - sum(shares)
-    table = list(range(SLOTS))  # a full column has threshold 0 and is its own alias
-    short = [column for column, share in enumerate(shares) if share < full]
-    tall = [column for column, share in enumerate(shares) if share > full]
-    while short:
-        column, alias = short.pop(), tall.pop()
-        table[column] = shares[column] * SLOTS + alias
-        shares[alias] -= full - shares[column]
-        if shares[alias] != full:
-            (short if shares[alias] < full else tall).append(alias)
-    return table
+    thresholds, aliases = alias_slots(shares, 2**32 // SLOTS)
+    return [threshold * SLOTS + alias for threshold, alias in zip(thresholds, aliases, strict=True)]

@@ -11,20 +11,15 @@ TG_INLINE float with_noise(float value, float z, float sigma) {
 #if defined(TG_ARM_DSP) && defined(TG_ARM_FPU)
 // An edge's slot gives z = 0 here, which leaves its value as it was until the edge is drawn.
 // clang-format off
-#define NOISE_EACH(operation, a, b, c) operation(a, "s12") operation(b, "s13") operation(c, "s14")
-#define NOISE_CONVERT(s, value) "vcvt.f32.s32 " s ", " s ", #28\n"
-#define NOISE_SCALE(s, value)   "vmul.f32 " s ", " s ", %[sigma]\n"
-#define NOISE_ADD(s, value)     "vadd.f32 " s ", " value ", " s "\n"
+#define NOISE_ADD(s, value) "vadd.f32 " s ", " value ", " s "\n"
 #define NOISE_SUM(a, b, c)                                                                         \
-    NOISE_EACH(NOISE_CONVERT, a, b, c) NOISE_EACH(NOISE_SCALE, a, b, c) NOISE_EACH(NOISE_ADD, a, b, c)
+    TG_EACH(TG_TO_FLOAT, a, b, c) TG_EACH(TG_TIMES_SIGMA, a, b, c)                                 \
+    NOISE_ADD(a, "s12") NOISE_ADD(b, "s13") NOISE_ADD(c, "s14")
 #define NOISE_LOAD(s, i) "vldr " s ", [%[out], #4 * " #i "]\n"
 #define NOISE_THREE(i, j, k)                                                                       \
     NOISE_LOAD("s12", i) NOISE_LOAD("s13", j) NOISE_LOAD("s14", k) TG_FPU_THREE(i, j, k, NOISE_SUM)
 #define NOISE_LOOP(size, block, registers)                                                         \
-    __asm__ volatile(TG_LOOP(block, "vstmia %[out]!, {" registers "}\n")                           \
-                     : TG_LOOP_OUTPUTS : TG_LOOP_INPUTS(size), [sigma] "t"(sigma)                  \
-                     : TG_LOOP_CLOBBERS, "r3", "r12", "s0", "s1", "s2", "s3", "s4", "s5", "s6",    \
-                       "s7", "s8", "s9", "s10", "s11", "s12", "s13", "s14")
+    TG_FPU_LOOP(block, registers, TG_LOOP_INPUTS(size), [sigma] "t"(sigma))
 #define NOISY_EDGE(z, bits, mean, sigma) with_noise(out[-back], TG_FROM_FIXED(z, bits), sigma)
 #define ADD_NOISE_BLOCKS                                                                           \
     TG_FILL_BLOCKS(12, NOISE_LOOP(12, NOISE_THREE(0, 1, 2) NOISE_THREE(3, 4, 5)                    \

@@ -8,8 +8,7 @@ tg_status tg_check_extreme_scale(float mean, float sigma) {
         return TG_ERROR_SIGMA;
     }
     // No sampler goes past 16 sigma.
-    const float distance = tg_bits_float(tg_float_bits(mean) & ~TG_FLOAT_SIGN);
-    return tg_is_finite(tg_scale(16.0f, distance, sigma)) ? TG_OK : TG_ERROR_SIGMA;
+    return tg_is_finite(tg_scale(16.0f, tg_abs(mean), sigma)) ? TG_OK : TG_ERROR_SIGMA;
 }
 
 // Digit by digit, to 25 bits. A root is never half-way between two floats, so the last bit alone

@@ -34,6 +34,14 @@ TG_INLINE float tg_bits_float(uint32_t bits) {
     return word.value;
 }
 
+TG_INLINE uint32_t tg_magnitude_bits(float value) {
+    return tg_float_bits(value) & ~TG_FLOAT_SIGN;
+}
+
+TG_INLINE float tg_abs(float value) {
+    return tg_bits_float(tg_magnitude_bits(value));
+}
+
 // Hides where a value came from.
 TG_INLINE float tg_rounded(float value) {
 #ifdef TG_FLOAT_REGISTER
@@ -127,7 +135,7 @@ TG_INLINE void tg_store_three(float *out, float a, float b, float c, float mean,
 
 // Tests the bits, since -ffast-math drops a comparison with infinity or NaN.
 TG_INLINE bool tg_is_finite(float value) {
-    return (tg_float_bits(value) & ~TG_FLOAT_SIGN) < TG_FLOAT_INFINITY;
+    return tg_magnitude_bits(value) < TG_FLOAT_INFINITY;
 }
 
 tg_status tg_check_extreme_scale(float mean, float sigma);
@@ -138,7 +146,7 @@ TG_INLINE tg_status tg_check_f32(const tg_rng *rng, const float *out, float mean
     if (TG_RARELY(!rng || !out)) {
         return TG_ERROR_NULL;
     }
-    if (TG_RARELY((tg_float_bits(mean) & ~TG_FLOAT_SIGN) >= two_to_the_121 ||
+    if (TG_RARELY(tg_magnitude_bits(mean) >= two_to_the_121 ||
                   tg_float_bits(sigma) >= two_to_the_121)) {
         return tg_check_extreme_scale(mean, sigma);
     }

@@ -14,14 +14,6 @@ TG_INLINE int32_t tg_rank(float value) {
     return tg_rank_of_bits(tg_float_bits(value));
 }
 
-TG_INLINE uint32_t tg_magnitude_bits(float value) {
-    return tg_float_bits(value) & ~TG_FLOAT_SIGN;
-}
-
-TG_INLINE float tg_abs(float value) {
-    return tg_bits_float(tg_magnitude_bits(value));
-}
-
 TG_INLINE float tg_negate(float value) {
     return tg_bits_float(tg_float_bits(value) ^ TG_FLOAT_SIGN);
 }

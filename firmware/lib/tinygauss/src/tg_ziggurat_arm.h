@@ -65,6 +65,14 @@
     TG_WIDTH(r1) TG_WIDTH(r2) TG_WIDTH(r3)                                                         \
     TG_PLACE(r1, r0, i) TG_PLACE(r2, r12, j) TG_STEP(z, r0) TG_PLACE(r3, r0, k)                    \
     "vmov s" #i ", s" #j ", r1, r2\n vmov s" #k ", r3\n" convert("s" #i, "s" #j, "s" #k)
+#define TG_TO_FLOAT(s)    "vcvt.f32.s32 " s ", " s ", #28\n"
+#define TG_TIMES_SIGMA(s) "vmul.f32 " s ", " s ", %[sigma]\n"
+#define TG_EACH(operation, a, b, c) operation(a) operation(b) operation(c)
+#define TG_FPU_LOOP(block, registers, ...)                                                         \
+    __asm__ volatile(TG_LOOP(block, "vstmia %[out]!, {" registers "}\n")                           \
+                     : TG_LOOP_OUTPUTS : __VA_ARGS__                                               \
+                     : TG_LOOP_CLOBBERS, "r3", "r12", "s0", "s1", "s2", "s3", "s4", "s5", "s6",    \
+                       "s7", "s8", "s9", "s10", "s11", "s12", "s13", "s14")
 // clang-format on
 
 #define TG_COUNT_STEP(size) (UINT32_C(0xff) << (24 - (size)))

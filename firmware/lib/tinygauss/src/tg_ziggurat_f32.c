@@ -7,27 +7,20 @@
 #if defined(TG_ARM_DSP) && defined(TG_ARM_FPU)
 // Each operation goes to three samples in turn, so that none waits for the FPU.
 // clang-format off
-#define TO_FLOAT(s)    "vcvt.f32.s32 " s ", " s ", #28\n"
-#define TIMES_SIGMA(s) "vmul.f32 " s ", " s ", %[sigma]\n"
-#define PLUS_MEAN(s)   "vadd.f32 " s ", " s ", %[mean]\n"
-#define UNIT_THREE(a, b, c) TO_FLOAT(a) TO_FLOAT(b) TO_FLOAT(c)
+#define PLUS_MEAN(s) "vadd.f32 " s ", " s ", %[mean]\n"
+#define UNIT_THREE(a, b, c) TG_EACH(TG_TO_FLOAT, a, b, c)
 #define SCALED_THREE(a, b, c)                                                                      \
-    UNIT_THREE(a, b, c) TIMES_SIGMA(a) TIMES_SIGMA(b) TIMES_SIGMA(c)                               \
-    PLUS_MEAN(a) PLUS_MEAN(b) PLUS_MEAN(c)
+    UNIT_THREE(a, b, c) TG_EACH(TG_TIMES_SIGMA, a, b, c) TG_EACH(PLUS_MEAN, a, b, c)
 #define UNIT_INPUTS(size) TG_LOOP_INPUTS(size)
 #define SCALED_INPUTS(size) TG_LOOP_INPUTS(size), [mean] "t"(mean), [sigma] "t"(sigma)
 
-#define FLOAT_LOOP(block, registers, ...)                                                          \
-    __asm__ volatile(TG_LOOP(block, "vstmia %[out]!, {" registers "}\n")                           \
-                     : TG_LOOP_OUTPUTS : __VA_ARGS__                                               \
-                     : TG_LOOP_CLOBBERS, "r3", "r12", "s0", "s1", "s2", "s3", "s4", "s5", "s6",    \
-                       "s7", "s8", "s9", "s10", "s11", "s12", "s13", "s14")
 #define FIFTEEN(three)                                                                             \
     TG_FPU_THREE(0, 1, 2, three) TG_FPU_THREE(3, 4, 5, three) TG_FPU_THREE(6, 7, 8, three)         \
     TG_FPU_THREE(9, 10, 11, three) TG_FPU_THREE(12, 13, 14, three)
 #define FILL_FLOAT_BLOCKS(kind)                                                                    \
-    TG_FILL_BLOCKS(15, FLOAT_LOOP(FIFTEEN(kind##_THREE), "s0-s14", kind##_INPUTS(15)),             \
-                   FLOAT_LOOP(TG_FPU_THREE(0, 1, 2, kind##_THREE), "s0-s2", kind##_INPUTS(3)), kind)
+    TG_FILL_BLOCKS(15, TG_FPU_LOOP(FIFTEEN(kind##_THREE), "s0-s14", kind##_INPUTS(15)),            \
+                   TG_FPU_LOOP(TG_FPU_THREE(0, 1, 2, kind##_THREE), "s0-s2", kind##_INPUTS(3)),    \
+                   kind)
 // clang-format on
 #define FILL_UNIT_BLOCKS FILL_FLOAT_BLOCKS(UNIT)
 #define FILL_SCALED_BLOCKS FILL_FLOAT_BLOCKS(SCALED)
