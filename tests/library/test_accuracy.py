@@ -109,8 +109,10 @@ def test_rejection_keeps_what_the_formula_keeps():
 
 def test_rejection_reaches_past_eight_sigma():
     # x = 12 ln 2 = 8.32 is kept with chance 2^-39: u must be tiny, and tiny again when redrawn.
-    for last_carry in range(1, 1 << 32, 0x0100_0193):
-        words = (1 << 19, 0, 0xFFFF_FFFE)
+    words = (1 << 19, 0, 0xFFFF_FFFE)
+    tiny_again = 0x40C5_8BCA  # a carry, found by search, after which the fourth word is below 2^9
+    assert generator_drawing(words, last_carry=tiny_again).u32(4)[3] < 2**9
+    for last_carry in (tiny_again, *range(1, 1 << 32, 0x0100_0193)):
         redrawn = generator_drawing(words, last_carry=last_carry).u32(4)[3]
         sample = generator_drawing(words, last_carry=last_carry).normal(method="rejection")
         assert (sample > 8) == (redrawn < 2**9)
