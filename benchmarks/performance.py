@@ -28,7 +28,7 @@ NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
 # What the model cannot tell: use, tail reach and error, which docs/methods.md derives.
 FACTS = {
-    "ziggurat": ("the default", "over 11σ", "1e-8"),
+    "ziggurat": ("the default", "over 11σ", "½ ulp + 1e-8"),
     "box-muller": ("no RAM, steady time", "9.3σ", "2 ulp"),
     "polar": ("no RAM, little flash", "9.1σ", "3 ulp"),
     "inverse": ("hard real time", "6.34σ", "1e-6"),
