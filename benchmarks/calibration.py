@@ -11,9 +11,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.sound import FORMS, false_alarms
 
 ALPHAS = 0.001, 0.01, 0.1
-RUNS = {100: 20_000, 1_000: 15_000, 30_000: 6_000, 1_000_000: 1_200, 10_000_000: 120}
-ROUNDED = [form for form in FORMS if not form.startswith(("float", "tail"))]
-CONTINUOUS = [form for form in FORMS if form.startswith("float")]
+RUNS = {300: 20_000, 1_000: 15_000, 30_000: 6_000, 1_000_000: 1_200, 10_000_000: 120}
+CONTINUOUS = [form for form in FORMS if form.startswith("float") and "then" not in form]
+ROUNDED = [form for form in FORMS if form not in CONTINUOUS and not form.startswith("tail")]
 FITS = [("mean", "sigma"), ("mean", "sigma"), ("mean",), ("sigma",)]
 GROUPS = {
     "continuous, known": [(form, ()) for form in [*CONTINUOUS, "tail beyond 6σ"]],

@@ -56,7 +56,10 @@ def named(bad):
 
     def outcome(name, command="verify"):
         checks = tuple(replace(check, finding=name) for check in bad.checks)
-        result = replace(bad, against=name, summary=name, notes=(name,), checks=checks)
+        findings = tuple(replace(finding, words=name) for finding in bad.findings)
+        result = replace(
+            bad, against=name, summary=name, notes=(name,), checks=checks, findings=findings
+        )
         trials = (Trial(name, result), Trial(f"{name} 2", replace(result, curves=None)))
         section = Section(name, trials, None, PassedOver(9, (Line(1, name),)), (name,))
         device = Identity(name, name, name, name, 1, name, (name,), "measured")

@@ -32,8 +32,9 @@ def test_verify_shows_every_check_the_tail_reach_and_one_verdict(verified, good)
 
 def test_a_failure_is_put_in_words_and_claims_no_tail_reach(verified, bad):
     output = " ".join(shown(verified(bad)).split())
-    assert bad.failures
-    assert all(check.finding in output for check in bad.failures)
+    assert bad.findings
+    assert all(finding.words in output for finding in bad.findings)
+    assert f"samples with mean {bad.sample_mean:.6g} and σ {bad.sample_sigma:.6g}" in output
     assert re.findall("PASSED|FAILED|Tails tested", output) == ["FAILED"]
 
 

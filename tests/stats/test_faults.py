@@ -23,6 +23,13 @@ FAULTS = [
     (faulty.echo_of_a_buffer, MILLION, {"long-lag autocorrelation"}, "lag 4,096 stands out"),
     (faulty.faint_tone, MILLION, {"spectral flatness"}, "at 0.125 cycles"),
     (faulty.period_of_65536, MILLION, {"repeated runs"}, "again 65,536 samples later"),
+    (
+        faulty.dropout,
+        MILLION,
+        {"stuck values"},
+        "64 equal values of 0 in a row, from sample 700,001",
+    ),
+    (faulty.buffer_sent_twice, MILLION, {"repeated runs"}, "256 samples from number 700,001 on"),
     (faulty.dependent_but_uncorrelated_pairs, MILLION, {"neighbouring pairs"}, "followed by"),
     (faulty.one_13_sigma_outlier, MILLION, {"outliers"}, r"number 700,001, is 13 \(\+13σ\)"),
     (faulty.one_nan, MILLION, {"non-finite values"}, "number 700,001"),
@@ -53,6 +60,8 @@ def test_fault_is_caught_and_named(generator, count, checks, words):
     assert result.verdict is Verdict.FAILED
     assert checks <= failed(result)
     assert re.search(words, findings(result))
+    assert len(result.findings) == 1
+    assert set(result.findings[0].checks) == failed(result)
     assert verify(samples).passed == (generator in HIDDEN_BY_FITTING)
 
 

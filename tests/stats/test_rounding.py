@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support import faulty
-from support.sound import VOLTS_A_COUNT, draw, printed, volts
+from support.sound import VOLTS_A_COUNT, bfloat16, draw, printed, volts
 from tinygauss.errors import InputError
 from tinygauss.stats import Verdict, verify
 
@@ -15,7 +15,7 @@ STEPS = {
     "12-bit counts": (lambda: np.int16(np.rint(1500 + 100 * Z)), 1),
     "24-bit counts": (lambda: np.int32(np.rint(12e6 + 100 * Z)), 1),
     "left-aligned counts": (lambda: np.uint16(np.rint(2000 + 9 * Z)) * 16, 16),
-    "a quarter of a count": (lambda: np.rint(0.25 * Z), 1),
+    "σ under a count": (lambda: np.rint(0.7 * Z), 1),
     "q15 as a fraction": (lambda: np.float32(np.rint(3000 * Z)) / 32768, 2.0**-15),
     "two decimals": (lambda: printed(Z, "%.2f"), 0.01),
     "two decimals within a decade": (lambda: printed(5 + Z / 2, "%.2f"), 0.01),
@@ -29,6 +29,10 @@ STEPS = {
     "six digits": (lambda: printed(Z, "%.6g"), None),
     "three digits": (lambda: printed(Z, "%.2e"), None),
     "float16": (lambda: np.float16(Z), None),
+    "float16 printed short": (lambda: printed(np.float16(Z), "%s"), None),
+    "bfloat16": (lambda: bfloat16(Z), None),
+    "bfloat16 printed long": (lambda: printed(bfloat16(Z), "%.9g"), None),
+    "float32 through a spreadsheet": (lambda: printed(np.float32(1024 + Z / 100), "%.15g"), None),
     "float32 within an octave": (lambda: np.float32(1000 + Z / 100), None),
     "float32 across an octave": (lambda: np.float32(1024 + Z / 100), None),
     "float32 printed short": (lambda: printed(np.float32(1000 + Z / 100), "%s"), None),
@@ -43,6 +47,40 @@ def test_step_is_found_and_not_held_against_the_samples(name):
     assert result.passed, result.failures
     assert result.step == (step and pytest.approx(step, rel=0.002))
     assert any("found to lie on steps" in note for note in result.notes) == bool(step)
+
+
+PRINTED_FLOATS = {
+    "pressure": (np.float32, 101325, 3, "%.2f", "float32 and then to steps of 0.01"),
+    "gravity": (np.float32, 9.81, 0.001, "%f", "float32 and then to steps of 1e-06"),
+    "across an octave": (np.float32, 1024, 0.01, "%.4f", "float32 and then to steps of 0.0001"),
+    "across a decade": (np.float32, 1000, 0.01, "%.7g", "float32 and then to 7 significant"),
+    "float16": (np.float16, 0, 1, "%.3f", "float16 and then to steps of 0.001"),
+    "float16 across an octave": (np.float16, 2, 0.1, "%.4f", "rounded to float16"),
+    "bfloat16": (bfloat16, 0, 1, "%.2f", "bfloat16 and then to steps of 0.01"),
+}
+
+
+@pytest.mark.parametrize("name", PRINTED_FLOATS)
+def test_floats_printed_in_decimals_pass_and_wrong_ones_fail(name):
+    kind, mean, sigma, form, words = PRINTED_FLOATS[name]
+
+    def verified(z):
+        return verify(printed(kind(mean + sigma * z).tolist(), form), mean=mean, sigma=sigma)
+
+    result = verified(Z)
+    assert result.passed, result.findings
+    assert words in result.summary
+    assert verified(1.02 * Z).findings[0].cause == "variance"
+
+
+def test_ties_printed_away_from_zero_pass():
+    """As Java and JavaScript print them. Here one float32 in 32 is a tie."""
+    floats = np.float32(101325 + 0.3 * np.random.default_rng(1).standard_normal(300_000))
+    assert verify(np.floor(floats.astype(float) * 100 + 0.5) / 100).passed
+
+
+def test_uneven_steps_that_no_float_explains_fail():
+    assert not verify((np.rint(3 * Z / 0.0071) * 0.0071 + 101325).round(2)).passed
 
 
 def test_fit_sees_through_coarse_rounding():

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -107,6 +108,33 @@ def test_a_pass_says_how_far_it_saw_and_the_checks_share_alpha():
     assert sum(check.threshold for check in short.checks) == pytest.approx(0.01)
 
 
+def test_the_verdict_says_what_was_fitted_and_found():
+    samples = np.rint(512 + 30 * SHORT)
+    figures = f"fitted mean {samples.mean():.7g} and fitted σ {samples.std():.6g}"
+    assert f"{figures}, found to be rounded to steps of 1" in verify(samples).summary
+    stated = verify(samples, mean=500, sigma=30, step=1).summary
+    assert "failed on 2,000 samples against a normal with mean 500 and σ 30, rounded to" in stated
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+@pytest.mark.parametrize("start", [100, BLOCK + 100])
+def test_the_mean_and_sigma_are_those_of_all_the_samples(offset, start):
+    samples = np.rint(1.2 * LONG).astype(float) + offset
+    samples[start : start + 5000] -= 35
+    own = pytest.approx((samples.mean() - offset, samples.std()), abs=1e-6)
+    fitted, stated = verify(samples), verify(samples, **STANDARD)
+    assert (fitted.mean - offset, fitted.sigma) == own
+    assert (stated.sample_mean - offset, stated.sample_sigma) == own
+
+
+def test_positions_have_enough_digits_to_differ():
+    samples = 5e6 + 0.25 + np.random.default_rng(1).laplace(0, 4e-4, 5000)
+    words = " ".join(check.finding for check in verify(samples).checks)
+    ranges = re.findall(r"(5\S+) (?:\(\S+ )?to (5[\d.]+)", words)
+    assert len(ranges) > 2
+    assert all(5e6 < float(low) < float(high) for low, high in ranges)
+
+
 def test_samples_far_from_the_stated_law_are_described_truly():
     result = verify(1000 + 50 * SHORT, **STANDARD)
     findings = {check.name: check.finding for check in result.failures}
@@ -121,7 +149,9 @@ def test_samples_far_from_the_stated_law_are_described_truly():
         (iter([]), STANDARD, Verdict.TOO_FEW),
         (SHORT[:99], {}, Verdict.TOO_FEW),
         (SHORT[:99], STANDARD, Verdict.TOO_FEW),
-        (SHORT[:100], STANDARD, Verdict.PASSED),
+        (SHORT[:299], STANDARD, Verdict.TOO_FEW),
+        (SHORT[:300], STANDARD, Verdict.PASSED),
+        (3 * SHORT[:100], STANDARD, Verdict.FAILED),
         (np.rint(0.2 * SHORT), {}, Verdict.TOO_FEW),
         (np.sign(SHORT), {}, Verdict.TOO_FEW),
         (np.sign(SHORT), STANDARD, Verdict.FAILED),

@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import special
 
+from tinygauss.stats import verify
+
 
 def sum_of_12_uniforms(rng, count):
     return sum(rng.random(count) for _ in range(12)) - 6
@@ -40,6 +42,19 @@ def faint_tone(rng, count):
 
 def period_of_65536(rng, count):
     return np.resize(rng.standard_normal(65536), count)
+
+
+def dropout(rng, count):
+    z = rng.standard_normal(count)
+    z[count * 7 // 10 :][:64] = 0
+    return z
+
+
+def buffer_sent_twice(rng, count):
+    z = rng.standard_normal(count)
+    at = count * 7 // 10
+    z[at + 256 : at + 512] = z[at : at + 256]
+    return z
 
 
 def dependent_but_uncorrelated_pairs(rng, count):
@@ -107,3 +122,21 @@ def ziggurat_without_wedge_test(rng, count):
     tail = np.flatnonzero(np.abs(z) > start)
     z[tail] = np.copysign(special.ndtri(rng.random(len(tail)) * special.ndtr(-start)), z[tail])
     return z
+
+
+def uniform_noise_passes(seeds, widest, most, alpha=0.001):
+    """How many runs of uniform noise pass, when it is rounded to a stated step of 1.
+
+    Each run has a width of 1 to `widest` steps, up to `most` samples, and its own choice of what
+    is stated and what is fitted.
+    """
+    passes = 0
+    for seed in seeds:
+        rng = np.random.default_rng(seed)
+        mean, width = rng.random(), widest ** rng.random()
+        count = int(300 * (most / 300) ** rng.random())
+        truth = {"mean": mean, "sigma": width / np.sqrt(12)}
+        stated = {name: value for name, value in truth.items() if rng.random() < 0.4}
+        samples = np.rint(mean + width * (rng.random(count) - 0.5))
+        passes += verify(samples, step=1, alpha=alpha, **stated).passed
+    return passes

@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 from scipy import special, stats
 
-from tinygauss.stats import Verdict, verify
+from tinygauss.stats import verify
 
 VOLTS_A_COUNT = 3.3 / 4096
 
@@ -28,6 +28,21 @@ def counts(z, mean, sigma):
 
 def scaled(samples, mean, sigma):
     return samples, {"mean": mean, "sigma": sigma}
+
+
+def coarse_counts(z):
+    samples, options = counts(z, 2048.2, 0.4)
+    return samples, options | {"step": 1}
+
+
+def bfloat16(values):
+    """Rounded to nearest, ties to even, on the bits of a float32."""
+    bits = np.float32(values).view(np.uint32)
+    return ((bits + 0x7FFF + (bits >> 16 & 1)) & 0xFFFF0000).view(np.float32)
+
+
+def float32_in_decimals(z):
+    return scaled(np.float32(101325 + 3 * z).astype(float).round(2), 101325, 3)
 
 
 def saturated_q15(z):
@@ -56,8 +71,11 @@ FORMS = {
     "float32, mean 1024, σ 0.01": lambda z: scaled(np.float32(1024 + 0.01 * z), 1024, 0.01),
     "two decimals": lambda z: scaled(z.round(2), 0, 1),
     "six digits": six_digits,
+    "float32, then two decimals": float32_in_decimals,
+    "float16, then three decimals": lambda z: scaled(np.float16(z).astype(float).round(3), 0, 1),
+    "bfloat16": lambda z: scaled(bfloat16(z), 0, 1),
     "counts, σ 3": lambda z: counts(z, 511.6, 3),
-    "counts, σ 0.4": lambda z: counts(z, 2048.2, 0.4),
+    "counts, σ 0.4": coarse_counts,
     "counts as volts": volts,
     "q15, saturating": saturated_q15,
     "q31": lambda z: counts(z, 0, 2**27),
@@ -78,7 +96,7 @@ def false_alarms(form, count, seeds, fit, alphas):
     for seed in seeds:
         samples, options = draw(form, count, seed, fit)
         result = verify(samples, alpha=alphas[0], **options)
-        judged += result.verdict is not Verdict.TOO_FEW
+        judged += result.curves is not None  # every check was run
         margin = min(check.p_value / check.threshold for check in result.checks)
         failed += margin * alphas[0] < np.array(alphas)
         blamed.update(check.name for check in result.failures)

@@ -74,7 +74,7 @@ def _details(section: Section) -> Iterator[RenderableType]:
         if index:
             yield Text()
         yield plain(", ".join(filter(None, (section.name, trial.title))), "bold")
-        yield plain(f"{result.count:,} samples against {result.against}")
+        yield plain(text.tested(result))
         if result.checks:
             table = new_table("check", "statistic", "p-value", "fails below", "")
             for check in result.checks:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tinygauss.files.samples import PassedOver
 from tinygauss.results import Checksum, Outcome, Provenance, Section, SpeedRow
-from tinygauss.stats.result import Check, Verdict, Verification
+from tinygauss.stats.result import Check, Finding, Verdict, Verification, mean_figure
 
 VERDICT_WORDS = {Verdict.PASSED: "PASSED", Verdict.FAILED: "FAILED", Verdict.TOO_FEW: "TOO FEW"}
 HEADLINE_CHECKS = {
@@ -77,6 +77,15 @@ def origin(provenance: Provenance) -> str:
     return ", ".join(filter(None, facts))
 
 
+def tested(result: Verification) -> str:
+    """The samples' own figures, and what they were tested against."""
+    own = ""
+    if result.sample_mean is not None and result.sample_sigma is not None:
+        mean = mean_figure(result.sample_mean, result.sample_sigma)
+        own = f" with mean {mean} and σ {result.sample_sigma:.6g},"
+    return f"{result.count:,} samples{own} against {result.against}"
+
+
 def tail_reach(result: Verification) -> str | None:
     if not result.passed or result.tail_reach is None:
         return None
@@ -101,12 +110,17 @@ def faults(section: Section) -> list[str]:
     for trial in section.trials:
         result = trial.verification
         where = f" ({trial.title})" if len(section.trials) > 1 else ""
-        if result.verdict is Verdict.TOO_FEW or not (result.passed or result.failures):
+        if result.verdict is Verdict.TOO_FEW or not (result.passed or result.findings):
             found.append(f"{result.summary}{where}")
-        found += [f"{check.name}{where}: {check.finding}" for check in result.failures]
+        found += [f"{each.cause}{where}: {each.words}{_effects(each)}" for each in result.findings]
     if section.checksum and not section.checksum.passed:
         found.append(checksum_sentence(section.checksum))
     return found
+
+
+def _effects(finding: Finding) -> str:
+    others = sum(name != finding.cause for name in finding.checks)
+    return f" This can explain {others} other failed check{'s' * (others > 1)}." if others else ""
 
 
 def conclusion(outcome: Outcome) -> str:

@@ -2,13 +2,14 @@
 
 Samples are cut into blocks (blocks.py). The first block fixes the cells to count in (layout.py,
 rounding.py), one pass fills them (accumulator.py), the law is set beside the counts (tally.py),
-and the checks (checks/) give one verdict (battery.py).
+and the checks (checks/) give one verdict (battery.py). A failure is traced to its cause
+(causes.py), and a pass needs enough samples to mean something (power.py).
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from tinygauss.stats.result import Check, Curves, Verdict, Verification
+from tinygauss.stats.result import Check, Curves, Finding, Verdict, Verification
 
 if TYPE_CHECKING:
     from tinygauss.stats.verification import assert_normal, part_size, verify, verify_parallel
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Check",
     "Curves",
+    "Finding",
     "Verdict",
     "Verification",
     "assert_normal",

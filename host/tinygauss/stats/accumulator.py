@@ -7,13 +7,13 @@ import numpy as np
 from scipy import fft
 
 from tinygauss.stats.arrays import Floats, Integers, Samples
-from tinygauss.stats.blocks import BLOCK
 from tinygauss.stats.grids import STEP_TOLERANCE, StepGrid
-from tinygauss.stats.layout import LONGEST_RUN, PAIR_CLASSES, Layout
+from tinygauss.stats.layout import PAIR_CLASSES, Layout
+from tinygauss.stats.repetition import Copies, Streaks
 
 STRETCHES = 1024
-KEPT_FINGERPRINTS = 1 << 14
-HASH_WEIGHTS = np.random.PCG64(0).random_raw(LONGEST_RUN).view(np.int64) | 1
+_PIECE = 1 << 16  # samples that are widened to 64 bits at a time, so that they stay in the cache
+_WILDEST = 1e150  # samples count as no further out than this, so that their squares are finite
 
 
 @dataclass
@@ -53,31 +53,6 @@ class Stretches:
             self.add(used * later.length, later.totals[:, used])
 
 
-class Fingerprints:
-    """Hashes of runs of samples. Only the smallest are kept, so a run that comes again is kept
-    again, however far apart the two are and whichever worker sees them."""
-
-    def __init__(self) -> None:
-        self.seen = 0
-        self.hashes = np.empty(0, np.int64)
-        self.positions = np.empty(0, np.int64)
-        self._ceiling = np.iinfo(np.int64).max
-
-    def add(self, hashes: Integers, positions: Integers, seen: int) -> None:
-        self.seen += seen
-        small = hashes <= self._ceiling
-        self.hashes = np.concatenate([self.hashes, hashes[small]])
-        self.positions = np.concatenate([self.positions, positions[small]])
-        if len(self.hashes) > 2 * KEPT_FINGERPRINTS:
-            self.sort()
-
-    def sort(self) -> None:
-        order = np.argsort(self.hashes, kind="stable")[:KEPT_FINGERPRINTS]
-        self.hashes, self.positions = self.hashes[order], self.positions[order]
-        if len(order) == KEPT_FINGERPRINTS:
-            self._ceiling = int(self.hashes[-1])
-
-
 class Accumulator:
     """Totals over the samples from position `start` on. `merge` appends those that follow."""
 
@@ -93,17 +68,26 @@ class Accumulator:
         self.pair_counts = np.zeros(PAIR_CLASSES**2, np.int64)
         self.power = np.zeros(layout.segment // 2 + 1)
         self.stretches = Stretches(layout.segment)
-        self.fingerprints = Fingerprints()
+        self.sums = np.zeros(2)  # of (sample - layout.origin) / layout.unit, and of its square
+        self.streaks = Streaks(layout)
+        self.copies = Copies(layout)
 
     def add(self, block: Samples) -> None:
         position = self.start + self.count
         self.count += len(block)
+        self.streaks.add(block, position)
         block = self._add_extremes(block, position)
-        if len(block):
-            cells = self._add_cells(block, position)
-            self._add_pairs(cells)
-            self._add_segments(cells, position)
-            self._add_runs(cells, position)
+        if not len(block):
+            return
+        cells, scores = np.empty(len(block), np.uint16), np.empty(len(block), np.float32)
+        for start in range(0, len(block), _PIECE):
+            piece = slice(start, start + _PIECE)
+            self._add_sums(block[piece])
+            cells[piece] = wide = self._add_cells(block[piece], position + start)
+            self._add_pairs(wide)
+            self.layout.scores.take(wide, mode="wrap", out=scores[piece])
+        self._add_segments(scores, position)
+        self.copies.add(cells, position)
 
     def merge(self, later: "Accumulator") -> None:
         self.count += later.count
@@ -116,8 +100,25 @@ class Accumulator:
         self.pair_counts += later.pair_counts
         self.power += later.power
         self.stretches.merge(later.stretches)
-        runs = later.fingerprints
-        self.fingerprints.add(runs.hashes, runs.positions, runs.seen)
+        self.sums += later.sums
+        self.streaks.merge(later.streaks)
+        self.copies.merge(later.copies)
+
+    def mean_and_sigma(self) -> tuple[float, float]:
+        """Of all the finite samples, as they are: no cells, no fit."""
+        mean, square = self.sums / max(self.count - self.non_finite.count, 1)
+        origin, unit = self.layout.origin, self.layout.unit
+        return origin + unit * float(mean), unit * math.sqrt(max(square - mean * mean, 0))
+
+    def _add_sums(self, block: Samples) -> None:
+        shifted = block.astype(np.float64)
+        shifted -= self.layout.origin
+        shifted *= 1 / self.layout.unit
+        squares = shifted @ shifted
+        if not squares < _WILDEST**2:
+            shifted = np.nan_to_num(shifted).clip(-_WILDEST, _WILDEST)
+            squares = shifted @ shifted
+        self.sums += shifted.sum(), squares
 
     def _add_extremes(self, block: Samples, position: int) -> Samples:
         """Note the extremes, and return the finite samples."""
@@ -160,24 +161,15 @@ class Accumulator:
         pairs += classes[1:]
         self.pair_counts += np.bincount(pairs, minlength=PAIR_CLASSES**2)
 
-    def _add_segments(self, cells: Integers, position: int) -> None:
+    def _add_segments(self, scores: Samples, position: int) -> None:
         length = self.layout.segment
-        count = len(cells) // length
+        count = len(scores) // length
         if not count:
             return
-        scores = self.layout.scores.take(cells[: count * length], mode="wrap").reshape(-1, length)
+        scores = scores[: count * length].reshape(-1, length)
         # float32 within a block, float64 across blocks: errors stay near 1e-7 at any length.
         parts = fft.rfft(scores).view(np.float32)
         squares = np.einsum("ij,ij->j", parts, parts).astype(np.float64)
         self.power += squares[::2] + squares[1::2]
         totals = np.array([np.full(count, length), parts[:, 0], np.vecdot(scores, scores)], float)
         self.stretches.add(position + length * np.arange(count), totals)
-
-    def _add_runs(self, cells: Integers, position: int) -> None:
-        layout, length = self.layout, self.layout.run_length
-        ends = np.flatnonzero(cells[: -length - layout.anchor_length] >= layout.anchor_cell)
-        for _ in range(1, layout.anchor_length):
-            ends = ends[cells[ends + 1] >= layout.anchor_cell] + 1
-        ends = ends[: BLOCK // 2 // length]  # bounds the work on faulty samples
-        hashes = cells[ends[:, None] + np.arange(1, length + 1)] @ HASH_WEIGHTS[:length]
-        self.fingerprints.add(hashes, position + ends, len(ends))

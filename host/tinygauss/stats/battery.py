@@ -8,78 +8,76 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tinygauss.stats import wording
+from tinygauss.stats import power, wording
 from tinygauss.stats.accumulator import Accumulator
+from tinygauss.stats.causes import Diagnosis
 from tinygauss.stats.checks import Outcome, drift, moments, repeats, serial, shape, tails
 from tinygauss.stats.curves import curves
 from tinygauss.stats.grids import StepGrid
 from tinygauss.stats.laws import Normal
 from tinygauss.stats.result import Check, Verdict, Verification
-from tinygauss.stats.tally import Tally
+from tinygauss.stats.tally import Tally, likeliest_layout
 
-FEWEST_SAMPLES = 100
-FEWEST_OFF_THE_MODE = 50  # coarse rounding leaves little to learn from most samples
+_FINE_CELL = 0.02  # with no likelier cell, rounding adds under 0.01% to σ
 
 
 def conclude(totals: Accumulator) -> Verification:
-    layout, claim = totals.layout, totals.layout.claim
+    claim, is_constant = totals.layout.claim, totals.layout.is_constant
     finite = totals.count - totals.non_finite.count
-    can_tally = finite > 0 and not (claim.fits and (layout.is_constant or finite < FEWEST_SAMPLES))
-    tally = Tally(totals) if can_tally else None
-    shortage = _shortage(totals, tally)
+    tally = None
+    if finite > 0 and not (claim.fits and (is_constant or finite < power.FEWEST_TO_CHECK)):
+        totals.layout = likeliest_layout(totals)
+        tally = Tally(totals)
+    unchecked = power.why_unchecked(totals, tally)
     spectrum = serial.Spectrum(totals)
 
     outcomes: list[Outcome | None] = [tails.non_finite(totals)]
-    if claim.fits and layout.is_constant and finite >= FEWEST_SAMPLES:
+    if claim.fits and is_constant and finite >= power.FEWEST_TO_CHECK:
         outcomes.append(_no_spread(totals))
-    if tally and not (shortage and claim.fits):
+    if tally and not (unchecked and claim.fits):
         outcomes += _exact_checks(totals, tally)
     elif tally and _exceeds_limits(totals):
         outcomes.append(tails.outliers(totals, tally))
-    if tally and not shortage:
+    if tally and not unchecked:
         outcomes += _large_sample_checks(totals, tally, spectrum)
-    checks = _judge([outcome for outcome in outcomes if outcome], claim.alpha)
+    judged = _judge([outcome for outcome in outcomes if outcome], claim.alpha)
+    diagnosis = Diagnosis(totals, None if unchecked else tally, spectrum, judged)
 
+    shortage = unchecked
+    if tally and not unchecked and not diagnosis.findings:
+        shortage = power.why_no_pass(totals, tally)
     verdict = Verdict.TOO_FEW if shortage else Verdict.PASSED
-    if not all(check.passed for check in checks):
+    if not all(check.passed for check in judged):
         verdict = Verdict.FAILED
     reach = None
     if not shortage:
-        threshold = next(check.threshold for check in checks if check.name == tails.REACH_NAME)
+        threshold = next(check.threshold for check in judged if check.name == tails.REACH_NAME)
         reach = tails.visible_depth(finite, threshold)
     mean, sigma = _mean_and_sigma(totals, tally)
+    own_mean, own_sigma = (
+        np.nan_to_num(totals.mean_and_sigma()).tolist() if finite else (None, None)
+    )
+    against = wording.against(totals.layout, mean, sigma)
+    grid = totals.layout.grid
     return Verification(
         verdict=verdict,
-        summary=wording.summary(verdict, totals, checks, reach, shortage),
+        summary=wording.summary(verdict, totals, diagnosis, against, reach, shortage),
         count=totals.count,
         alpha=float(claim.alpha),
-        against=wording.against(layout, mean, sigma),
+        against=against,
         mean=mean,
         sigma=sigma,
         mean_fitted=claim.fits_mean,
         sigma_fitted=claim.fits_sigma,
-        step=float(layout.grid.step) if isinstance(layout.grid, StepGrid) else None,
+        step=float(grid.step) if isinstance(grid, StepGrid) else None,
         tail_reach=reach,
-        notes=tuple(wording.notes(totals, checks)) if tally else (),
-        checks=checks,
-        curves=curves(totals, tally, spectrum) if tally and not shortage else None,
+        notes=tuple(wording.notes(totals, diagnosis)) if tally else (),
+        checks=diagnosis.checks,
+        curves=curves(totals, tally, spectrum) if tally and not unchecked else None,
+        findings=diagnosis.findings,
+        sample_mean=own_mean,
+        sample_sigma=own_sigma,
     )
-
-
-def _shortage(totals: Accumulator, tally: Tally | None) -> str | None:
-    """Why the samples are too few to pass, if they are."""
-    if tally is None or tally.count < FEWEST_SAMPLES:
-        return f"the battery needs at least {FEWEST_SAMPLES}"
-    fits = totals.layout.claim.fits
-    counts = tally.counts if fits else tally.mass * tally.count
-    if tally.count - counts.max() < FEWEST_OFF_THE_MODE or len(counts) < 2:
-        return (
-            f"rounding this coarse needs at least {FEWEST_OFF_THE_MODE} "
-            "that differ from the commonest value"
-        )
-    if fits and np.count_nonzero(counts) < 3:
-        return "they take only two values, and fitting a normal needs three"
-    return None
 
 
 def _exceeds_limits(totals: Accumulator) -> bool:
@@ -111,13 +109,14 @@ def _large_sample_checks(
         yield serial.neighbour_pairs(totals)
         yield from drift.drift(totals)
     yield repeats.repeated_values(totals, tally)
+    yield repeats.stuck_values(totals, tally)
     yield repeats.repeated_runs(totals)
 
 
 def _no_spread(totals: Accumulator) -> Outcome:
     head = totals.layout.head
     observation = (
-        f"the first {len(head):,} samples are all {head[0]:g}"
+        f"the first {len(head):,} samples are all {head[0]:.15g}"
         if len(head) and head.min() == head.max()
         else "the first samples hold no two distinct numbers of a usable size"
     )
@@ -142,6 +141,11 @@ def _mean_and_sigma(totals: Accumulator, tally: Tally | None) -> tuple[float | N
         mean, sigma = totals.layout.claim.mean, totals.layout.claim.sigma
         return None if mean is None else float(mean), None if sigma is None else float(sigma)
     if isinstance(tally.law, Normal):
-        return tally.law.mean, tally.law.sigma
+        claim, law = totals.layout.claim, tally.law
+        # Only rounding or saturation sets a fitted figure apart from the samples' own.
+        if (tally.mass.max() > _FINE_CELL or claim.limits) and not totals.beyond_cells[0]:
+            return law.mean, law.sigma
+        mean, sigma = np.nan_to_num(totals.mean_and_sigma()).tolist()
+        return mean if claim.fits_mean else law.mean, sigma if claim.fits_sigma else law.sigma
     mean, sigma, _, _ = moments.expected_moments(totals, tally)
     return mean, sigma

@@ -50,6 +50,8 @@ def _numbers(chunk: object) -> Samples:
         array = np.asanyarray(chunk)
     except ValueError:
         raise InputError("the samples are rows of unequal length: give one sequence") from None
+    if array.dtype.name == "bfloat16":  # from ml_dtypes, as JAX and TensorFlow give it
+        array = array.astype(np.float32)
     if array.dtype.kind not in "iuf":
         raise InputError(f"samples must be real numbers, not {array.dtype.name}: convert them")
     if array.ndim > 1 and array.size not in (0, *array.shape):

@@ -6,6 +6,7 @@ Samples are binned by their *code*: the number of steps on a StepGrid, the value
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -44,10 +45,27 @@ class FloatGrid:
 
     base: int
     digits: int
+    name: str = ""  # of a binary format
+    finest: float = 0.0  # the spacing of its subnormal numbers, where samples can reach them
+
+    @property
+    def code_type(self) -> type[np.floating[Any]]:
+        return np.float32 if self.base == 2 and self.digits <= FLOAT32.digits else np.float64
 
     def codes(self, values: Samples) -> Samples:
-        fits_float32 = self.base == 2 and self.digits <= FLOAT32.digits
-        return values.astype(np.float32 if fits_float32 else np.float64, copy=False)
+        if self in SHORT_FLOATS:
+            values = self.nearest(values)  # they may have been printed in decimals
+        return values.astype(self.code_type, copy=False)
+
+    def nearest(self, values: Samples) -> Floats:
+        """For a binary format."""
+        fraction, exponent = np.frexp(values.astype(np.float64, copy=False))
+        whole = np.rint(fraction * 2.0**self.digits)
+        rounded: Floats = np.ldexp(whole, exponent - self.digits)
+        if self.finest:
+            tiny = np.abs(rounded) < self.finest * 2.0**self.digits
+            rounded[tiny] = np.rint(values[tiny] / self.finest) * self.finest
+        return rounded
 
     def values(self, codes: Floats) -> Floats:
         return codes
@@ -55,7 +73,7 @@ class FloatGrid:
     def quantum(self, values: Floats) -> Floats:
         size = np.maximum(np.abs(values), 1e-290)
         exponent = np.frexp(size)[1] if self.base == 2 else np.floor(np.log10(size) + 1e-13) + 1
-        quantum: Floats = float(self.base) ** (exponent - self.digits)
+        quantum: Floats = np.maximum(float(self.base) ** (exponent - self.digits), self.finest)
         return quantum
 
     def boundaries(self, edges: Floats) -> Floats:
@@ -70,6 +88,26 @@ class FloatGrid:
 
 Grid = StepGrid | FloatGrid
 
-FLOAT16 = FloatGrid(2, 11)
-FLOAT32 = FloatGrid(2, 24)
-FLOAT64 = FloatGrid(2, 53)
+BFLOAT16 = FloatGrid(2, 8, "bfloat16")
+FLOAT16 = FloatGrid(2, 11, "float16", 2.0**-24)
+FLOAT32 = FloatGrid(2, 24, "float32")
+FLOAT64 = FloatGrid(2, 53, "float64")
+SHORT_FLOATS = BFLOAT16, FLOAT16
+
+
+@dataclass(frozen=True)
+class Printing:
+    """Samples were binary floats before they were printed, so they were rounded twice.
+
+    Where the two spacings are alike, some printed values stand for two floats and others for one.
+    """
+
+    source: FloatGrid
+    ties_to_even: bool = True  # as C's printf does; Java's and JavaScript's go away from zero
+
+    def boundaries(self, printed: Grid, halfway: Floats) -> Floats:
+        """Move the printed grid's boundaries to those between the floats that print differently."""
+        below = np.floor(halfway / printed.quantum(halfway))
+        tie_goes_up = below % 2 == 1 if self.ties_to_even else halfway > 0
+        nudge = np.abs(halfway) * 2.0**-48
+        return self.source.boundaries(halfway + np.where(tie_goes_up, -nudge, nudge))

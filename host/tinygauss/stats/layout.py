@@ -4,6 +4,7 @@ Accumulators that share a layout can be merged. The layout decides only how fine
 sees: expected counts are exact for any layout, so a poor guess costs power, never a false alarm.
 """
 
+import copy
 import math
 from collections.abc import Iterable
 
@@ -12,16 +13,13 @@ from scipy import special
 
 from tinygauss.errors import InputError
 from tinygauss.stats.arrays import Floats, Integers, Samples
-from tinygauss.stats.grids import FLOAT64, Grid, StepGrid
+from tinygauss.stats.grids import FLOAT64, FloatGrid, Grid, Printing, StepGrid
 from tinygauss.stats.laws import LARGEST, Claim, Distribution, Normal, masses
-from tinygauss.stats.rounding import find_grid, grid_with_step
+from tinygauss.stats.rounding import find_grid, grid_with_step, is_evident, possible_sources
 
 MOST_CELLS = 20_480  # for a normal: ±10σ in cells of σ/512 to σ/1024
 LONGEST_SEGMENT = 1024
 PAIR_CLASSES = 16
-ANCHOR_SHARE = 1 / 256  # of samples, the largest ones, that start a fingerprinted run
-RUN_BITS = 100  # how unlikely it is that two runs agree by chance
-LONGEST_RUN = 1024
 
 
 class Layout:
@@ -37,8 +35,33 @@ class Layout:
         )
         self.grid_range = (levels[0], levels[-1]) if len(levels) else (0.0, 0.0)
         self.law: Distribution = claim.distribution or self._guess_normal(bulk)
+        self.printings = self._possible_printings(levels)
+        self.printing = self.printings[0]
+        # Sums of (sample - origin) / unit neither cancel nor overflow, whatever was stated.
+        self.origin = float(bulk[0]) if len(bulk) else 0.0
+        self.unit = float(levels[-1] - levels[0]) if len(levels) > 1 else 1.0
         self._lay_cells()
-        self._lay_serial_tests(masses(self.law, self.boundaries))
+        self.mass = masses(self.law, self.boundaries)
+        self._lay_serial_tests(self.mass)
+
+    def printed_as(self, printing: Printing | None) -> "Layout":
+        """The same cells, with the boundaries that they have under another of `printings`."""
+        other = copy.copy(self)
+        other.printing = printing
+        other.boundaries = other._true_boundaries()
+        return other
+
+    def quantum(self, values: Floats) -> Floats:
+        """The spacing of the values that a sample can take."""
+        quantum = self.grid.quantum(values)
+        return (
+            np.maximum(quantum, self.printing.source.quantum(values)) if self.printing else quantum
+        )
+
+    def position(self, value: float, digits: int = 6) -> str:
+        """A place on the samples' axis, with `digits` more than all the samples have in common."""
+        common = math.log10(max(abs(self.centre) / self.scale, 1))
+        return f"{value:.{min(digits + math.floor(common), 17)}g}"
 
     def cells_of(self, codes: Samples, *, clip: bool = True) -> Integers:
         """Each code's cell. The width is a power of two, so no sample is rounded over an edge."""
@@ -51,9 +74,22 @@ class Layout:
             np.clip(cells, 0, self.cell_count - 1, out=cells)
         return cells.astype(np.int64)
 
-    def head_cells(self) -> Integers:
-        codes = self.grid.codes(self.head)
+    def cells_of_values(self, values: Samples) -> Integers:
+        codes = self.grid.codes(values)
         return self.cells_of(np.rint(codes) if isinstance(self.grid, StepGrid) else codes)
+
+    def head_cells(self) -> Integers:
+        return self.cells_of_values(self.head)
+
+    def _possible_printings(self, levels: Floats) -> list[Printing | None]:
+        """What the samples may have been before they were printed. None is any real number."""
+        is_stated_count = self.claim.step is not None and self.claim.step >= 1
+        sources = [] if self.is_constant or is_stated_count else possible_sources(levels, self.grid)
+        evident = [source for source in sources if is_evident(levels, self.grid, source)][:1]
+        printings = [
+            Printing(source, even) for source in evident or sources for even in (True, False)
+        ]
+        return [*printings] if evident else [None, *printings]
 
     def _guess_normal(self, bulk: Floats) -> Normal:
         mean, sigma = self.claim.mean, self.claim.sigma
@@ -84,6 +120,8 @@ class Layout:
         # A few samples cannot use many cells, and are done sooner without them.
         wanted = min(MOST_CELLS, 2048 + 64 * math.isqrt(len(self.head)))
         quantum = float(self.grid.quantum(np.array([self.centre]))[0]) / unit
+        if isinstance(self.grid, FloatGrid) and self.grid.base == 10:
+            quantum /= 10  # as it is below the next power of ten
         width = max((high - low) / wanted, quantum, abs(low) * 2.0**-50)
         if not width < math.inf:
             raise InputError("the samples' step is out of all proportion to σ: check the units")
@@ -91,17 +129,24 @@ class Layout:
         self.first_cell = math.floor(low / self.width) - 4
         self.cell_count = math.ceil(high / self.width) + 4 - self.first_cell
         if not isinstance(self.grid, StepGrid):  # it is subtracted in the samples' precision
-            self.first_cell = int(self.grid.codes(np.array([float(self.first_cell)]))[0])
+            self.first_cell = int(self.grid.code_type(self.first_cell))
 
         edges = (float(self.first_cell) + np.arange(self.cell_count + 1)) * self.width
         boundaries = self.grid.boundaries(edges)
         self.midpoints = boundaries[:-1] + np.diff(boundaries) / 2
-        self.finite_boundaries = boundaries.copy()
+        self.finite_boundaries = boundaries
+        self.boundaries = self._true_boundaries()
+
+    def _true_boundaries(self) -> Floats:
+        """Which real numbers, before any rounding, end in each cell."""
+        boundaries = self.finite_boundaries.copy()
+        if self.printing:
+            boundaries = self.printing.boundaries(self.grid, boundaries)
         boundaries[[0, -1]] = -np.inf, np.inf
         if self.claim.limits:  # what lies beyond a limit lands on it
             boundaries[boundaries <= self.claim.limits[0]] = -np.inf
             boundaries[boundaries >= self.claim.limits[1]] = np.inf
-        self.boundaries = boundaries
+        return boundaries
 
     def _span(self) -> tuple[float, float]:
         """The stretch to cover with cells. The first and last cell take all that lies beyond."""
@@ -127,13 +172,6 @@ class Layout:
         targets = special.ndtr(np.linspace(-reach, reach, PAIR_CLASSES - 1))
         starts = group_starts(mass, [0.5] if rarest > 0.3 else targets, rarest)
         self.classes = (np.searchsorted(starts, np.arange(len(mass)), "right") - 1).astype(np.uint8)
-
-        self.anchor_cell = int(np.searchsorted(below, 1 - ANCHOR_SHARE))
-        bits_a_sample = max(-math.log2(mass.max()), RUN_BITS / LONGEST_RUN)
-        self.run_length = math.ceil(RUN_BITS / bits_a_sample)
-        # Coarse rounding makes runs long and large samples common; several in a row are rare.
-        anchor_bits = max(-math.log2(mass[self.anchor_cell :].sum()), 0.25)
-        self.anchor_length = math.ceil(math.log2(4 * self.run_length) / anchor_bits)
 
 
 def group_starts(mass: Floats, targets: Iterable[float], least: float) -> Integers:

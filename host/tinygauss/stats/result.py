@@ -1,5 +1,6 @@
 """What a verification found: plain data, ready to print, store and plot."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -22,6 +23,15 @@ class Check:
     threshold: float
     passed: bool
     finding: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One cause of failure, and the names of the failed checks that it accounts for."""
+
+    cause: str
+    words: str
+    checks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,9 @@ class Verification:
     notes: tuple[str, ...]
     checks: tuple[Check, ...]
     curves: Curves | None  # None if the samples are too few or too broken to draw
+    findings: tuple[Finding, ...] = ()  # why it failed, the main cause first
+    sample_mean: float | None = None  # of all the finite samples as they are, rounding included
+    sample_sigma: float | None = None
 
     @property
     def passed(self) -> bool:
@@ -89,3 +102,9 @@ class Verification:
     @property
     def failures(self) -> tuple[Check, ...]:
         return tuple(check for check in self.checks if not check.passed)
+
+
+def mean_figure(mean: float, sigma: float) -> str:
+    """The mean, to about the decimal place of σ's sixth digit."""
+    common = math.log10(abs(mean)) - math.log10(sigma) if mean and sigma else 0
+    return f"{mean:.{min(6 + max(math.ceil(common) - 1, 0), 17)}g}"

@@ -8,6 +8,7 @@ from tinygauss.stats.grids import (
     FLOAT16,
     FLOAT32,
     FLOAT64,
+    SHORT_FLOATS,
     STEP_TOLERANCE,
     FloatGrid,
     Grid,
@@ -18,14 +19,14 @@ WITNESSES = 512  # distinct values that a grid of digits is tried on
 FEWEST_WITNESSES = 12  # fewer could have short digits by chance
 CLEAR_OF_ERROR = 8  # any float is within its own rounding error of a grid not much coarser
 DOUBT = 8  # log odds against short floats: counts from 1,024 to 2,048 are all float16 values too
+_SOURCES = (*SHORT_FLOATS, FLOAT32)
 
 
 def find_grid(levels: Floats) -> Grid:
     """The coarsest grid that holds all of `levels`, the samples' sorted distinct values."""
     if not len(levels):
         return FLOAT64
-    neighbours = levels[len(levels) // 2 :][:FEWEST_WITNESSES]
-    some = np.union1d(levels[:: len(levels) // WITNESSES + 1], neighbours)
+    some = _witnesses(levels)
     is_float32 = np.array_equal(some.astype(np.float32), some)
     error = np.abs(some) * (2.0**-24 if is_float32 else 2.0**-50)
 
@@ -51,23 +52,39 @@ def find_grid(levels: Floats) -> Grid:
     ]
     if len(some) >= FEWEST_WITNESSES:
         candidates.append(_significant_digits(some, error))
-        candidates.append(FLOAT16 if np.array_equal(some.astype(np.float16), some) else None)
+        candidates += [source for source in _SOURCES if _is_printed_in_full(some, source)]
     best = max(filter(None, candidates), key=coarseness)
+    sources = possible_sources(levels, best)
     spaced = _even_spacing(levels)
-    if spaced and coarseness(spaced) > coarseness(best) + 0.01:
-        best = spaced
-    if coarseness(FLOAT32) > coarseness(best) and _is_printed_float32(some, best):
-        return FLOAT32
+    if spaced and coarseness(spaced) > max(map(coarseness, [best, *sources])) + 0.01:
+        return spaced
+    for source in sources:
+        keeps_floats_apart = (best.quantum(some) < source.quantum(some)).all()
+        if keeps_floats_apart and coarseness(source) > coarseness(best):
+            return source
     return best
+
+
+def possible_sources(levels: Floats, printed: Grid) -> list[FloatGrid]:
+    """The binary formats that could have been printed as `levels`, the shortest first."""
+    if printed.origin if isinstance(printed, StepGrid) else printed.base == 2:
+        return []
+    some = _witnesses(levels)
+    half = 0.5001 * printed.quantum(some)
+    return [source for source in _SOURCES if (np.abs(some - source.nearest(some)) <= half).all()]
+
+
+def is_evident(levels: Floats, printed: Grid, source: FloatGrid) -> bool:
+    """Do the levels keep to a possible source far more closely than chance would have it?"""
+    some = _witnesses(levels)
+    return bool(np.log(source.quantum(some) / printed.quantum(some)).clip(0).sum() > DOUBT)
 
 
 def grid_with_step(levels: Floats, step: float) -> StepGrid:
     """The grid of the stated step, placed where the samples lie."""
     if not len(levels):
         return StepGrid(step)
-    turns = levels / step
-    phase = float(np.angle(np.exp(2j * np.pi * (turns % 1)).sum()) / (2 * np.pi))
-    offsets = turns - np.rint(turns - phase)
+    phase, offsets = offsets_from_steps(levels, step)
     if not np.abs(offsets - phase).max() <= STEP_TOLERANCE:
         raise InputError(
             f"the samples are not spaced by multiples of {step:g}: "
@@ -75,6 +92,18 @@ def grid_with_step(levels: Floats, step: float) -> StepGrid:
         )
     through_zero = offsets.min() - 1e-6 <= 0 <= offsets.max() + 1e-6
     return StepGrid(step, 0.0 if through_zero else phase * step)
+
+
+def offsets_from_steps(levels: Floats, step: float) -> tuple[float, Floats]:
+    """How far the levels lie from multiples of `step`, in steps: on average, and each of them."""
+    turns = levels / step
+    phase = float(np.angle(np.exp(2j * np.pi * (turns % 1)).sum()) / (2 * np.pi))
+    return phase, turns - np.rint(turns - phase)
+
+
+def _witnesses(levels: Floats) -> Floats:
+    neighbours = levels[len(levels) // 2 :][:FEWEST_WITNESSES]
+    return np.union1d(levels[:: len(levels) // WITNESSES + 1], neighbours)
 
 
 def _holds(values: Floats, quantum: Floats | float, error: Floats) -> bool:
@@ -142,9 +171,12 @@ def _refine_step(ordered_gaps: Floats, step: float) -> float | None:
     return step
 
 
-def _is_printed_float32(values: Floats, printed: Grid) -> bool:
-    """Whether these are float32 values that were printed with more digits than they have."""
-    nearest = values.astype(np.float32)
-    if (np.abs(values - nearest) <= 0.51 * printed.quantum(values)).all():
+def _is_printed_in_full(values: Floats, source: FloatGrid) -> bool:
+    """Are these floats with digits to spare, or with the fewest digits that identify each?"""
+    nearest = source.nearest(values)
+    if (np.abs(values - nearest) <= np.abs(values) * 2.0 ** -(source.digits + 10)).all():
         return True
-    return all(float(str(short)) == value for short, value in zip(nearest, values, strict=True))
+    return source in (FLOAT16, FLOAT32) and all(
+        float(str(short)) == value
+        for short, value in zip(nearest.astype(source.name), values, strict=True)
+    )

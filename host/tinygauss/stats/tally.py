@@ -7,8 +7,11 @@ import numpy as np
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Floats, Integers
 from tinygauss.stats.laws import Claim, Distribution, Normal, masses
+from tinygauss.stats.layout import Layout
 
 NEGLIGIBLE = 1e-30  # a cell this unlikely is joined to its neighbour
+
+_EVIDENCE_OF_PRINTING = 5  # log odds. Chance gives as much less than once in a thousand.
 
 
 class Tally:
@@ -16,10 +19,9 @@ class Tally:
 
     def __init__(self, totals: Accumulator) -> None:
         layout, claim = totals.layout, totals.layout.claim
+        self.position = layout.position
         self.count = int(totals.cell_counts.sum())
-        self.law: Distribution = layout.law
-        if claim.fits and isinstance(layout.law, Normal):
-            self.law = _fit(layout.law, claim, layout.boundaries, totals.cell_counts)
+        self.law = _law_of(layout, totals.cell_counts)
         self.layout_mass = masses(self.law, layout.boundaries)
 
         kept = np.flatnonzero(self.layout_mass > NEGLIGIBLE)
@@ -40,6 +42,26 @@ class Tally:
         """The fitted scores, made orthonormal under the law."""
         root = np.sqrt(self.mass)
         return orthonormal(self.fitted_scores * root) / root
+
+
+def likeliest_layout(totals: Accumulator) -> Layout:
+    """Settle from the counts what the samples were before they were printed."""
+    layout, counts = totals.layout, totals.cell_counts
+    if len(layout.printings) == 1:
+        return layout
+
+    def likelihood(other: Layout) -> float:
+        mass = masses(_law_of(other, counts), other.boundaries)
+        doubt = 0 if other.printing == layout.printing else _EVIDENCE_OF_PRINTING
+        return float(counts @ np.log(np.maximum(mass, NEGLIGIBLE))) - doubt
+
+    return max(map(layout.printed_as, layout.printings), key=likelihood)
+
+
+def _law_of(layout: Layout, counts: Integers) -> Distribution:
+    if layout.claim.fits and isinstance(layout.law, Normal):
+        return _fit(layout.law, layout.claim, layout.boundaries, counts)
+    return layout.law
 
 
 def orthonormal(rows: Floats) -> Floats:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cache
 from itertools import chain
 from numbers import Integral
@@ -20,13 +21,16 @@ from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Samples
 from tinygauss.stats.battery import conclude
 from tinygauss.stats.blocks import BLOCK, blocks
+from tinygauss.stats.causes import CORRELATION
 from tinygauss.stats.laws import Claim, Distribution
 from tinygauss.stats.layout import Layout
+from tinygauss.stats.power import FEWEST_TO_CHECK
 from tinygauss.stats.result import Verification
 
 Chunks = ArrayLike | Iterable[ArrayLike]
 
 MOST_PARTS = 128
+_MOST_THINNED = 4096  # more would show the faint correlation that thinning leaves
 SMALLEST_PART = 8 * BLOCK
 MOST_WORKERS = 12  # more would only queue for the interpreter lock, and cost memory
 
@@ -71,8 +75,11 @@ def assert_normal(
     __tracebackhide__ = True  # pytest then points at the caller
     result = verify(samples, mean=mean, sigma=sigma, step=step, limits=limits, alpha=alpha)
     if not result.passed:
-        lines = [result.summary, f"Tested against {result.against}, at alpha {result.alpha:g}."]
-        lines += [f"  {c.name} (p = {c.p_value:.2g}): {c.finding}" for c in result.failures]
+        p_values = {check.name: check.p_value for check in result.checks}
+        lines = [f"{result.summary} Alpha is {result.alpha:g}."]
+        lines += [
+            f"  {f.cause} (p = {p_values[f.checks[0]]:.2g}): {f.words}" for f in result.findings
+        ]
         raise AssertionError("\n".join(lines))
     return result
 
@@ -162,7 +169,7 @@ def _lay_out(stream: Iterator[Samples], claim: Claim) -> tuple[Layout, Iterator[
 
 
 def _accumulate(
-    totals: Accumulator, stream: Iterator[Samples], progress: Advance | None
+    totals: Accumulator, stream: Iterable[Samples], progress: Advance | None = None
 ) -> Accumulator:
     for block in stream:
         with np.errstate(all="ignore"):
@@ -174,4 +181,25 @@ def _accumulate(
 
 def _conclude(totals: Accumulator) -> Verification:
     with np.errstate(all="ignore"):
-        return conclude(totals)
+        result = conclude(totals)
+        if result.findings and result.findings[0].cause == "autocorrelation":
+            result = replace(result, notes=(*result.notes, *_thinned(totals, result)))
+        return result
+
+
+def _thinned(totals: Accumulator, result: Verification) -> Iterator[str]:
+    """What can still be said of correlated samples: test those too far apart to be correlated."""
+    assert result.curves
+    sizes = np.abs(result.curves.autocorrelation.y)
+    felt = np.flatnonzero(sizes > 0.05 + 3 * np.array(result.curves.autocorrelation.high))
+    reach = int(felt.max(initial=0)) + 1
+    stride = max(2 * reach, len(totals.layout.head) // _MOST_THINNED)
+    samples = totals.layout.head[::stride]
+    if len(samples) < FEWEST_TO_CHECK:
+        return
+    sparse = conclude(_accumulate(Accumulator(Layout(samples, totals.layout.claim)), [samples]))
+    start = f"Taken alone, {len(samples):,} samples that lie {stride:,} apart"
+    if sparse.passed:
+        yield f"{start} pass every check, shape and drift included."
+    elif sparse.findings and sparse.findings[0].cause not in CORRELATION:
+        yield f"{start} fail too, on {sparse.findings[0].cause}."

@@ -7,11 +7,14 @@ import numpy as np
 from scipy import special
 
 from tinygauss.stats.accumulator import Accumulator
+from tinygauss.stats.arrays import Floats
 from tinygauss.stats.checks import Outcome
 from tinygauss.stats.pvalues import at_least_once, near_normal_two_sided, skewness_and_kurtosis
 from tinygauss.stats.windows import window_sums, windows
 
 SHORTEST_STRETCH = 32
+_TREND_BONUS = 5  # in z²: an interval can be chosen to fit the noise, and a trend cannot
+_SHIFTS = {"mean": "The level shifts", "spread": "The spread changes"}
 
 
 def drift(totals: Accumulator) -> Iterator[Outcome]:
@@ -41,18 +44,36 @@ def drift(totals: Accumulator) -> Iterator[Outcome]:
         p_values = np.append(p_values, 2 * special.ndtr(-abs(z[-1])))
         shares = np.append(2 * tries, 2 if len(tries) else 1)
         worst = int(np.lexsort((-np.abs(z), p_values * shares))[0])
-        if worst == len(tries):
-            change = f"{'rises' if z[worst] > 0 else 'falls'} over the run"
+        p_value = at_least_once(p_values[worst], shares[worst])
+        # The windows of the test are few. The words place a fault as closely as stretches allow.
+        if p_value < 0.01:
+            start, end, height = _best_interval(excess, counts)
+            is_trend = z[-1] ** 2 + _TREND_BONUS > height**2
+        elif not (is_trend := worst == len(tries)):
+            start, end, height = first[worst], last[worst], z[worst]
+        if is_trend:
+            height, change = z[-1], f"{'rises' if z[-1] > 0 else 'falls'} over the run"
         else:
-            start, end = (used[[first[worst], last[worst] - 1]] + (0, 1)) * totals.stretches.length
-            change = (
-                f"of samples {start + 1:,} to {min(end, totals.count):,} is "
-                f"{'above' if z[worst] > 0 else 'below'} the rest"
-            )
+            start, end = (used[[start, end - 1]] + (0, 1)) * totals.stretches.length
+            end = totals.count if end > used[-1] * totals.stretches.length else end
+            side = "above" if height > 0 else "below"
+            change = f"of samples {start + 1:,} to {end:,} is {side} the rest"
         yield Outcome(
             f"drift of the {name}",
             float(z[worst]),
-            at_least_once(p_values[worst], shares[worst]),
-            f"the {name} {change} by {abs(z[worst]):.1f} standard errors",
-            f"The {name} drifts",
+            p_value,
+            f"the {name} {change} by {abs(height):.1f} standard errors",
+            f"The {name} drifts" if is_trend else _SHIFTS[name],
         )
+
+
+def _best_interval(excess: Floats, counts: Floats) -> tuple[int, int, float]:
+    """The first and the one after the last of the stretches that differ most from the rest, and
+    by how many standard errors."""
+    sums, sizes = (np.subtract.outer(*[np.r_[0, np.cumsum(row)]] * 2) for row in (excess, counts))
+    share = sizes / counts.sum()
+    # What reaches an end of the run has a complement that says the same. Take the shorter.
+    share[-1], share[:, 0] = (np.where(part > 0.5, 0, part) for part in (share[-1], share[:, 0]))
+    z = np.divide(sums, np.sqrt(np.abs(sizes) * (1 - share)), out=0 * sums, where=share > 0)
+    end, start = np.unravel_index(np.abs(z).argmax(), z.shape)
+    return int(start), int(end), float(z[end, start])

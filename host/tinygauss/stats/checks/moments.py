@@ -74,7 +74,7 @@ def _seen(totals: Accumulator, tally: Tally) -> list[float]:
         spread = math.sqrt(max(squares / strays - mean**2, 0))
         values[[0, -1]] = mean - spread, mean + spread
         weights[[0, -1]] = strays / 2
-    return _describe(totals, values, weights / tally.count)
+    return [*totals.mean_and_sigma(), *_describe(totals, values, weights / tally.count)[2:]]
 
 
 def _describe(totals: Accumulator, values: Floats, mass: Floats) -> list[float]:
@@ -88,4 +88,4 @@ def _describe(totals: Accumulator, values: Floats, mass: Floats) -> list[float]:
 
 def _rounded(value: float, error: float) -> str:
     """The value to the decimal place that its standard error supports."""
-    return f"{round(value, 1 - math.floor(math.log10(error))) + 0.0:.12g}"
+    return f"{round(value, 1 - math.floor(math.log10(error))) + 0.0:.15g}"

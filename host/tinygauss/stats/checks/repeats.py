@@ -1,11 +1,13 @@
-"""Values and whole runs of samples that come again more often than chance allows."""
+"""Values that stick, and values and runs of samples that come again more than chance allows."""
 
 import numpy as np
 from scipy import special
 
 from tinygauss.stats.accumulator import Accumulator
+from tinygauss.stats.blocks import BLOCK
 from tinygauss.stats.checks import GUARD_WEIGHT, Outcome
 from tinygauss.stats.grids import FLOAT32
+from tinygauss.stats.repetition import OVERLAP, SHORTEST_STREAK
 from tinygauss.stats.tally import Tally
 
 # Two samples may agree this often on top of their rounding: a float32 sampler that works from
@@ -22,7 +24,7 @@ def repeated_values(totals: Accumulator, tally: Tally) -> Outcome | None:
     if len(values) < 2:
         return None
     some = values[:: len(values) // 1024 + 1]
-    half = (layout.grid.quantum(some) + FLOAT32.quantum(some)) / 2
+    half = (layout.quantum(some) + FLOAT32.quantum(some)) / 2
     chance = float(np.mean(tally.law.cdf(some + half) - tally.law.cdf(some - half)))
     chance = 1.25 * chance * len(layout.head) / len(values) + ALLOWED_CHANCE
     # Repeats are Poisson only while most samples are still new.
@@ -42,26 +44,54 @@ def repeated_values(totals: Accumulator, tally: Tally) -> Outcome | None:
     )
 
 
-def repeated_runs(totals: Accumulator) -> Outcome | None:
-    """A period, a buffer sent twice or two streams that overlap, anywhere in the run."""
-    runs, length = totals.fingerprints, totals.layout.run_length
-    runs.sort()
-    if len(runs.hashes) < 2:
-        return None
-    again = np.flatnonzero(runs.hashes[1:] == runs.hashes[:-1])
-    observation = f"none of {len(runs.hashes):,} runs of {length} samples comes twice"
-    p_value = 1.0
-    if len(again):
-        distances = runs.positions[again + 1] - runs.positions[again]
-        nearest = int(distances.argmin())
+def stuck_values(totals: Accumulator, tally: Tally) -> Outcome:
+    """A value that sticks, or a dropout to zero, anywhere in the run."""
+    streak = totals.streaks.worst
+    observation, p_value = f"no {SHORTEST_STREAK} samples in a row are equal", 1.0
+    if streak.length:
+        cell = totals.layout.cells_of_values(np.array([streak.value]))[0]
+        share = (totals.cell_counts[cell] - streak.length) / tally.count
+        chance = max(tally.layout_mass[cell], share, _tie_rate(totals))
+        p_value = min(totals.count * chance ** (streak.length - 1), 1.0)
         observation = (
-            f"the {length} samples after number {runs.positions[again[nearest]] + 1:,} "
-            f"come again {distances[nearest]:,} samples later"
+            f"{streak.length:,} equal values of {tally.position(streak.value, 7)} in a row, "
+            f"from sample {streak.start + 1:,}"
         )
-        likeliest = float(totals.cell_counts.max() / totals.cell_counts.sum())
-        same_run = runs.seen**2 / 2 * likeliest**length
-        same_hash = runs.seen * len(runs.hashes) * 2.0**-62
-        p_value = min(same_run + same_hash, 1.0) if len(again) == 1 else min(same_run, 1.0)
-    return Outcome(
-        "repeated runs", len(again), p_value, observation, "The sequence repeats", GUARD_WEIGHT
-    )
+    fault = "The value sticks or drops out"
+    return Outcome("stuck values", streak.length, p_value, observation, fault, GUARD_WEIGHT)
+
+
+def repeated_runs(totals: Accumulator) -> Outcome:
+    """A buffer sent twice, a period, or two streams that overlap, anywhere in the run."""
+    count, nearby, prints = totals.count, totals.copies.nearby, totals.copies.fingerprints
+    shares = totals.cell_counts / totals.cell_counts.sum()
+    agree = max(shares @ shares, _tie_rate(totals))  # the chance that two samples share a cell
+    found = []
+    if nearby.length:
+        apart = (BLOCK + OVERLAP) * agree**nearby.length
+        overlapping = nearby.length * max(shares.max(), agree) ** nearby.length
+        chance = count * (apart + overlapping * (nearby.distance < nearby.length))
+        found.append((chance, nearby.length, nearby.start, nearby.distance))
+    prints.sort()
+    again = np.flatnonzero(prints.hashes[1:] == prints.hashes[:-1])
+    if len(again):
+        distances = prints.positions[again + 1] - prints.positions[again]
+        same_hash = count * len(prints.hashes) * 2.0**-69 * (len(again) == 1)
+        chance = count**2 / 2 * agree**prints.length + same_hash
+        start = prints.positions[again[distances == distances.min()]].min()
+        found.append((chance, prints.length, start, distances.min()))
+    p_value, length, observation = 1.0, 0, "no run of samples comes twice"
+    if found:
+        chance, length, start, distance = min(found, key=lambda copy: copy[0])
+        p_value = min(2 * chance, 1.0)  # there were two searches
+        observation = (
+            f"{length:,} samples from number {start + 1:,} on come again {distance:,} samples later"
+        )
+    fault = "The sequence repeats"
+    return Outcome("repeated runs", length, p_value, observation, fault, GUARD_WEIGHT)
+
+
+def _tie_rate(totals: Accumulator) -> float:
+    """How often a sample equals the one before, outside the worst streak. A slow signal does so
+    more often than its distribution would suggest, and is not stuck for that."""
+    return max(totals.streaks.ties - totals.streaks.worst.length, 0) / totals.count

@@ -46,6 +46,20 @@ class Spectrum:
         sums: Floats = fft.irfft(power)
         return sums[1 : self.length // 2] / float(sums[0]) + 1 / float(self.count - 1)
 
+    def low_frequency_gain(self) -> float:
+        """How much the noise's colour multiplies the variance of a long stretch's mean."""
+        if not self.is_usable:
+            return 1.0
+        level = self.energy.sum() / self.freedom.sum()
+        return float(self.energy[1:5].sum() / self.freedom[1:5].sum() / level)
+
+    def has_tone(self) -> bool:
+        """Does the highest peak stand alone, as hum does and a filter's pass band does not?"""
+        density = self.energy / self.freedom
+        excess, peak = density - np.median(density), int(density.argmax())
+        sides = excess[np.clip([peak - 4, peak + 4], 0, len(excess) - 1)]
+        return bool(excess[peak] > 8 * sides.max())
+
 
 def autocorrelation(totals: Accumulator, spectrum: Spectrum) -> Outcome:
     correlations = spectrum.correlations()
@@ -55,12 +69,17 @@ def autocorrelation(totals: Accumulator, spectrum: Spectrum) -> Outcome:
     if len(tries) > 2 * NEAR_LAGS:
         tries[:NEAR_LAGS], tries[NEAR_LAGS:] = 2 * NEAR_LAGS, 2 * (len(tries) - NEAR_LAGS)
     worst = int(np.lexsort((-np.abs(correlations), p_values * tries))[0])
+    # The segments' correlation is circular, which makes a real one look a little weaker.
+    shown, head = correlations[worst], totals.layout.head
+    if len(head) == totals.count and not totals.beyond_cells[0]:
+        values = (head - totals.layout.origin) / totals.layout.unit
+        shown = np.corrcoef(values[: -worst - 1], values[worst + 1 :])[0, 1]
     return Outcome(
         "autocorrelation",
         float(correlations[worst]),
         at_least_once(p_values[worst], tries[worst]),
         f"of lags 1 to {len(tries)}, lag {worst + 1} stands out most, "
-        f"with a correlation of {correlations[worst]:.2g}",
+        f"with a correlation of {shown:.{2 if abs(shown) < 0.99 else 4}g}",
         "Samples are correlated",
         weight=2,
     )
@@ -112,7 +131,7 @@ def flatness(spectrum: Spectrum) -> Outcome:
         float(ratios[worst]),
         at_least_once(p_values[worst], tries[worst]),
         f"the power {band} cycles a sample is {ratios[worst]:.5g} times the average",
-        "The spectrum is not flat",
+        "Samples are correlated, so that the spectrum is not flat",
     )
 
 
@@ -130,7 +149,7 @@ def neighbour_pairs(totals: Accumulator) -> Outcome | None:
 
     def span(index: int) -> str:
         cells = np.searchsorted(totals.layout.classes, [used[index], used[index] + 1])
-        return "{:.6g} to {:.6g}".format(*totals.layout.boundaries[cells])
+        return " to ".join(map(totals.layout.position, totals.layout.boundaries[cells]))
 
     return Outcome(
         "neighbouring pairs",

@@ -62,7 +62,7 @@ def kolmogorov_smirnov(deviation: Deviation) -> Outcome | None:
         distance,
         1.0 if is_low else float(special.kolmogorov(equivalent)),
         f"the largest gap is {distance:.2g} of the samples too {side} "
-        f"below {tally.boundaries[worst + 1]:.6g}",
+        f"below {tally.position(tally.boundaries[worst + 1])}",
         "The distribution function is off",
         weight=0.5,
     )
@@ -89,12 +89,13 @@ def anderson_darling(deviation: Deviation) -> Outcome | None:
     covariance -= deviation.removed[:, at].T @ deviation.removed[:, at]
     root = np.sqrt(_sums(mass, starts) / deviation.bridge_variance[at])
     eigenvalues = np.maximum(np.linalg.eigvalsh(covariance * np.outer(root, root)), 0)
+    worst = tally.boundaries[np.argmax(terms / mass) + 1]
     constant = weights @ deviation.variance - eigenvalues.sum()
     return Outcome(
         "Anderson-Darling",
         statistic,
         weighted_chi_square_tail(eigenvalues, statistic - constant),
-        f"the weighted gap is largest near {tally.boundaries[np.argmax(terms / mass) + 1]:.6g}",
+        f"the weighted gap is largest near {tally.position(worst)}",
         "The distribution function is off",
         weight=0.5,
     )
@@ -147,9 +148,10 @@ def _chi_square(tally: Tally, cells: slice, most_bins: int) -> tuple[float, floa
 
     worst = int(np.abs(residuals).argmax())
     edges = tally.boundaries[cells.start + np.r_[starts, len(mass)]]
+    first, last, low, high = map(tally.position, edges[[0, -1, worst, worst + 1]])
     observation = (
-        f"of {len(starts)} bins from {edges[0]:.6g} to {edges[-1]:.6g}, the worst, "
-        f"{edges[worst]:.6g} to {edges[worst + 1]:.6g}, holds {int(seen[worst]):,} samples "
+        f"of {len(starts)} bins from {first} to {last}, the worst, "
+        f"{low} to {high}, holds {int(seen[worst]):,} samples "
         f"where {expected[worst]:,.0f} are expected"
     )
     return statistic, float(special.chdtrc(freedom, statistic)), observation

@@ -43,13 +43,13 @@ def count_tails(tally: Tally, depths: Floats, least_expected: float) -> tuple[Ta
 def tail_counts(tally: Tally) -> Outcome | None:
     lower, upper = count_tails(tally, TAIL_DEPTHS, 0.05)
     rows = [
-        (f"{side} {boundary:.6g}", seen, chance)
+        (f"{side} {tally.position(boundary)}", seen, chance)
         for side, tail in (("below", lower), ("above", upper))
         for boundary, seen, chance in zip(tail.boundaries, tail.seen, tail.chance, strict=True)
     ]
     if len(lower.seen) == len(upper.seen):  # a symmetric fault shows sooner in both together
         rows += [
-            (f"outside {low:.6g} to {high:.6g}", seen, chance)
+            (f"outside {tally.position(low)} to {tally.position(high)}", seen, chance)
             for low, high, seen, chance in zip(
                 lower.boundaries,
                 upper.boundaries,
@@ -122,7 +122,7 @@ def impossible_values(totals: Accumulator, tally: Tally) -> Outcome | None:
         return None
     counts = totals.cell_counts * empty
     seen = int(counts.sum())
-    where = f", most of all near {layout.midpoints[counts.argmax()]:.6g}" if seen else ""
+    where = f", most of all near {tally.position(layout.midpoints[counts.argmax()])}" * bool(seen)
     return Outcome(
         "impossible values",
         seen,
@@ -140,8 +140,8 @@ def non_finite(totals: Accumulator) -> Outcome:
         "non-finite values",
         seen.count,
         0.0 if seen.count else 1.0,
-        observation if seen.count else "no sample is NaN or infinite",
-        "NaN or infinity",
+        observation if seen.count else "no sample is missing, NaN or infinite",
+        "Values are missing, NaN or infinite",
         GUARD_WEIGHT,
     )
 
@@ -171,6 +171,8 @@ def _chances_beyond(totals: Accumulator, tally: Tally, *, inwards: bool) -> tupl
     extremes = np.array([totals.lowest[0], totals.highest[0]])
     is_exact = isinstance(layout.grid, StepGrid) or layout.grid.base == 10
     slack = layout.grid.quantum(extremes) * (0.5 if is_exact else 1.5) + layout.scale * 2.0**-22
+    if layout.printing:
+        slack += 1.5 * layout.printing.source.quantum(extremes)
     if isinstance(layout.grid, StepGrid):
         extremes = layout.grid.values(np.rint(layout.grid.codes(extremes)))
     low, high = extremes + slack * ((1, -1) if inwards else (-1, 1))
@@ -183,5 +185,5 @@ def _chances_beyond(totals: Accumulator, tally: Tally, *, inwards: bool) -> tupl
 
 def _place(value: float, tally: Tally) -> str:
     if isinstance(tally.law, Normal):
-        return f"{value:.7g} ({(value - tally.law.mean) / tally.law.sigma:+.3g}σ)"
-    return f"{value:.7g}"
+        return f"{tally.position(value, 7)} ({(value - tally.law.mean) / tally.law.sigma:+.3g}σ)"
+    return tally.position(value, 7)
