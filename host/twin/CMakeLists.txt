@@ -1,5 +1,14 @@
 # The twin: the C library and the firmware's list of methods, as the module tinygauss._twin.
-find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+
+# With the stable ABI, one module serves every Python from 3.11, as the wheel's tag promises.
+# On Windows this links python3.lib, which cffi's glue asks for.
+if(SKBUILD_SABI_COMPONENT)
+  set(stable_abi USE_SABI 3.11)
+else()
+  # This Python, such as a free-threaded one, lacks that ABI. cffi must not ask for it either.
+  add_compile_definitions(_CFFI_NO_LIMITED_API)
+endif()
 
 set(firmware ${PROJECT_SOURCE_DIR}/firmware)
 set(headers ${firmware}/lib/tinygauss/include/tinygauss.h ${firmware}/app/job.h
@@ -10,7 +19,7 @@ add_custom_command(
   DEPENDS bindings.py ${headers}
   VERBATIM)
 
-python_add_library(_twin MODULE WITH_SOABI glue.c twin.c
+python_add_library(_twin MODULE WITH_SOABI ${stable_abi} glue.c twin.c
                    ${firmware}/app/job.c ${firmware}/app/methods.c ${firmware}/app/shape_methods.c)
 target_include_directories(_twin PRIVATE . ${firmware}/app ${firmware}/lib/tinygauss/src)
 target_link_libraries(_twin PRIVATE tinygauss::tinygauss)

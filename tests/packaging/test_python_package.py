@@ -97,8 +97,12 @@ def test_the_wheel_holds_package_and_firmware_and_nothing_stray(built, repositor
         names = {name for name in archive.namelist() if ".dist-info/" not in name}
     expected = files_in(repository / "host", "tinygauss/**/*")
     expected |= {f"tinygauss/_{name}" for name in files_in(repository, "firmware/**/*")}
-    twin = f"tinygauss/_twin{sysconfig.get_config_var('EXT_SUFFIX')}"
-    assert names == expected | {twin, "tinygauss/platformio.ini"}
+    assert names == expected | {"tinygauss/_twin.abi3.so", "tinygauss/platformio.ini"}
+
+
+def test_one_wheel_serves_every_python_from_3_11(built):
+    _name, _version, python, abi, _platform = built[".whl"].stem.split("-")
+    assert (python, abi) == ("cp311", "abi3")
 
 
 def test_an_installation_sees_nothing_of_the_checkout(from_wheel):
