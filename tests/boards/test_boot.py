@@ -15,7 +15,8 @@ from tinygauss.model.stm32f4 import Stm32f4
 from tinygauss.targets.model import ModelTarget
 
 EXTERNAL, INTERNAL, NO_PLL = 0, 1, 2
-PREFETCH_AND_CACHES = 0x700
+PREFETCH, CACHES = 0x100, 0x600
+DBGMCU_CR, DBG_SLEEP, TRACE_IOEN = 0x04, 1, 1 << 5
 HIGHEST_HZ = {"disco_f407vg": 168e6, "nucleo_f446re": 180e6, "nucleo_f411re": 100e6}
 
 each_board = pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
@@ -48,7 +49,35 @@ class Probe:
 def test_a_board_reaches_full_speed(board, probe_image):
     probe = Probe(probe_image(board.name), board.name)
     probe.check(HIGHEST_HZ.get(board.name, board.core_hz), EXTERNAL)
-    assert probe.chip.flash_acr == PREFETCH_AND_CACHES | board.wait_states
+    assert probe.chip.flash_acr == PREFETCH | CACHES | board.wait_states
+
+
+@pytest.mark.parametrize(("revision", "prefetch"), [("A", 0), ("Z", PREFETCH), ("2", PREFETCH)])
+def test_only_revision_a_of_the_f407_goes_without_prefetch(revision, prefetch, probe_image):
+    probe = Probe(probe_image(), revision=revision)
+    probe.check(168e6, EXTERNAL)
+    assert probe.chip.flash_acr == prefetch | CACHES | 5
+
+
+def test_the_model_refuses_prefetch_on_revision_a(sources):
+    # Revision A reads 0x2000, so a check of the revision number takes it for a later one.
+    by_revision = "DBGMCU_IDCODE >> 16 < 0x1001"
+    by_device = "(DBGMCU_IDCODE & DBGMCU_IDCODE_DEV_ID) == STM32F2_DEVICE_ID"
+    edit(next(sources.rglob("clock.c")), by_device, by_revision)
+    with pytest.raises(ModelError, match="revision A has no working prefetch"):
+        Probe(firmware.build("disco_f407vg", sources=sources), revision="A")
+
+
+@each_board
+def test_a_debugger_can_attach_to_the_sleeping_core(board, probe_image):
+    assert Probe(probe_image(board.name), board.name).chip.dbgmcu.debug_in_sleep
+
+
+def test_debug_in_sleep_outlasts_a_debugger_that_clears_it(probe_image):
+    probe = Probe(probe_image())
+    probe.chip.dbgmcu.write(DBGMCU_CR, TRACE_IOEN)
+    probe.machine.run(0.002)
+    assert probe.chip.dbgmcu.read(DBGMCU_CR) == TRACE_IOEN | DBG_SLEEP
 
 
 @each_board

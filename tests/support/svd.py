@@ -42,7 +42,7 @@ def describe(chip):
         values[f"{name}_IRQ"] = _number(interrupt, "value")
     for prefix, peripheral in peripherals.items():
         for register in peripherals[peripheral.get("derivedFrom", prefix)].iter("register"):
-            name = f"{prefix}_{register.findtext('name')}"
+            name = f"{prefix}_{register.findtext('name')}".replace("DBG_DBGMCU", "DBGMCU")
             values[name] = _number(peripheral, "baseAddress") + _number(register, "addressOffset")
             at_reset[name] = int(register.findtext("resetValue", "0"), 16)
             for field in register.iter("field"):

@@ -3,6 +3,7 @@
 #include "stm32f4.h"
 
 #define HSI_MHZ 16u
+#define STM32F2_DEVICE_ID 0x411u
 
 // The core runs at source / M * N / P. An input, source / M, of 2 MHz has the least jitter; an odd
 // source such as 25 MHz gets 1 MHz.
@@ -83,9 +84,16 @@ static void divide_bus_clocks(void) {
     set_field(&RCC_CFGR, RCC_CFGR_PPRE2, apb_code(BOARD_APB2_DIVIDER));
 }
 
+// ST's errata sheet ES0182 says that revision A of the F405 and F407 has no working prefetch. That
+// revision reports a wrong revision number, but it alone has the device ID of an STM32F2.
+static bool is_f407_revision_a(void) {
+    return (DBGMCU_IDCODE & DBGMCU_IDCODE_DEV_ID) == STM32F2_DEVICE_ID;
+}
+
 static bool prepare_flash(void) {
     set_field(&FLASH_ACR, FLASH_ACR_LATENCY, BOARD_WAIT_STATES);
-    FLASH_ACR |= FLASH_ACR_PRFTEN | FLASH_ACR_ICEN | FLASH_ACR_DCEN;
+    set_field(&FLASH_ACR, FLASH_ACR_PRFTEN, !is_f407_revision_a());
+    FLASH_ACR |= FLASH_ACR_ICEN | FLASH_ACR_DCEN;
     return wait_for(&FLASH_ACR, FLASH_ACR_LATENCY, FIELD(FLASH_ACR_LATENCY, BOARD_WAIT_STATES));
 }
 

@@ -88,6 +88,12 @@
 
 #define USART2_IRQ 38
 
+#define DBGMCU_IDCODE REGISTER(0xe0042000u)
+#define DBGMCU_IDCODE_DEV_ID BITS(0, 12)
+
+#define DBGMCU_CR REGISTER(0xe0042004u)
+#define DBGMCU_CR_DBG_SLEEP BITS(0, 1)
+
 // The core's own registers, from the ARMv7-M Architecture Reference Manual.
 
 #define DWT_CTRL REGISTER(0xe0001000u)

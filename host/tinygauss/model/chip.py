@@ -64,4 +64,4 @@ class Chip(Protocol):
         """Return the interrupt lines now asserted, by IRQ number."""
 
     def reset(self) -> None:
-        """Put every register back to its reset value, keeping the objects and the queues."""
+        """Reset the registers as the reset button does, keeping the objects and the queues."""

@@ -7,7 +7,9 @@ from fractions import Fraction
 
 from tinygauss.boards import find_board
 from tinygauss.model.chip import ModelError
+from tinygauss.model.flash import PREFETCH
 from tinygauss.model.stm32f4 import usart
+from tinygauss.model.stm32f4.dbgmcu import Dbgmcu
 from tinygauss.model.stm32f4.limits import LIMITS
 from tinygauss.model.stm32f4.pwr import Pwr
 from tinygauss.model.stm32f4.rcc import Rcc
@@ -21,16 +23,30 @@ class Stm32f4:
     """Derives the clocks from what the firmware writes, and refuses what the manuals forbid.
 
     `external_clock=False` disconnects the crystal or the ST-LINK's clock, and `pll_locks=False`
-    breaks the PLL.
+    breaks the PLL. `revision` is the silicon's, as marked on the package.
     """
 
-    def __init__(self, board: str, *, external_clock: bool = True, pll_locks: bool = True) -> None:
+    def __init__(
+        self,
+        board: str,
+        *,
+        external_clock: bool = True,
+        pll_locks: bool = True,
+        revision: str | None = None,
+    ) -> None:
         facts = find_board(board)
         if facts.chip not in LIMITS:
             raise ModelError(
                 f"the model does not know the {facts.chip}: add it to model/stm32f4/limits.py"
             )
         self._limits = LIMITS[facts.chip]
+        idcodes = self._limits.idcode_by_revision
+        self._revision = revision or list(idcodes)[-1]
+        if self._revision not in idcodes:
+            raise ModelError(
+                f"the model has no revision {revision!r} of the {facts.chip}: "
+                f"choose one of {', '.join(idcodes)}"
+            )
         self.flash_bytes = facts.flash_bytes
         self.sram_bytes = facts.ram_bytes
 
@@ -46,13 +62,21 @@ class Stm32f4:
         self._flash = Block("FLASH", 0x4002_3C00, {_ACR: access_control}, self._check)
         pins = usart.GpioA(self._rcc)
         self._usart = usart.Usart2(self._rcc, pins)
-        self.peripherals: Sequence[Block] = (self._rcc, self._pwr, self._flash, pins, self._usart)
+        self.dbgmcu = Dbgmcu(idcodes[self._revision], self._check)
+        self.peripherals: Sequence[Block] = (
+            self._rcc,
+            self._pwr,
+            self._flash,
+            pins,
+            self._usart,
+            self.dbgmcu,
+        )
         self.to_device: deque[int] = self._usart.to_device
         self.from_device: bytearray = self._usart.from_device
         self.reset()
 
     def reset(self) -> None:
-        """Put every register back to its reset value."""
+        """Put the registers back to their reset values, as the reset button does."""
         for block in self.peripherals:
             block.reset()
         self._check()
@@ -96,6 +120,10 @@ class Stm32f4:
             raise ModelError(
                 f"flash has {wait_states} wait states at {float(core_mhz):g} MHz; "
                 f"{self._limits.manual} asks for {needed}"
+            )
+        if self.flash_acr & PREFETCH and self._revision in self._limits.revisions_without_prefetch:
+            raise ModelError(
+                f"revision {self._revision} has no working prefetch; leave FLASH_ACR.PRFTEN clear"
             )
         self._usart.check_setup()
         self.core_hz = round(core_mhz * 10**6)

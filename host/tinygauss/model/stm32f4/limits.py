@@ -36,6 +36,9 @@ class Limits:
     vos_width: int
     vos_at_reset: int
     latency_width: int
+    idcode_by_revision: Mapping[str, int]
+    """What DBGMCU_IDCODE reads, by the mark on the package. The last is modelled by default."""
+    revisions_without_prefetch: tuple[str, ...] = ()
     ahb1enr_at_reset: int = 0
 
 
@@ -48,6 +51,9 @@ LIMITS = {
         vos_width=1,
         vos_at_reset=1,
         latency_width=3,
+        # Errata sheet ES0182: revision A lacks the prefetch, and reads as an STM32F2.
+        idcode_by_revision={"A": 0x2000_6411, "Z": 0x1001_6413, "2": 0x1007_6413},
+        revisions_without_prefetch=("A",),
         ahb1enr_at_reset=0x0010_0000,
     ),
     "STM32F411": Limits(
@@ -58,6 +64,7 @@ LIMITS = {
         vos_width=2,
         vos_at_reset=2,
         latency_width=4,
+        idcode_by_revision={"A": 0x1000_6431},
     ),
     "STM32F446": Limits(
         manual="RM0390",
@@ -67,5 +74,6 @@ LIMITS = {
         vos_width=2,
         vos_at_reset=3,
         latency_width=4,
+        idcode_by_revision={"A": 0x1000_6421},
     ),
 }
