@@ -1,7 +1,8 @@
 """Real PlatformIO without its registry.
 
 A stand-in takes the place of the ststm32 platform. It starts from the same unhelpful defaults
-(-Os, soft float, libstdc++), and uses the compiler and the `openocd` that are on PATH.
+(-Os, soft float, libstdc++), and uses the compiler and the `openocd` that are on PATH. Like the
+real one, it drops unused code, and gives the linker none of the float flags in `build_flags`.
 """
 
 import configparser
@@ -28,7 +29,11 @@ programs = {"AR": "gcc-ar", "AS": "as", "CC": "gcc", "CXX": "g++", "RANLIB": "gc
 env.Replace(**{key: f"arm-none-eabi-{name}" for key, name in programs.items()})
 env.Replace(PROGNAME="firmware", PROGSUFFIX=".elf")
 defaults = ["-Os", "-mthumb", "-mcpu=" + env.BoardConfig().get("build.cpu")]
-env.Append(CCFLAGS=defaults, LINKFLAGS=defaults, LIBS=["c", "gcc", "m", "stdc++"])
+env.Append(
+    CCFLAGS=[*defaults, "-ffunction-sections", "-fdata-sections"],
+    LINKFLAGS=[*defaults, "-Wl,--gc-sections"],
+    LIBS=["c", "gcc", "m", "stdc++"],
+)
 image = env.BuildProgram()
 Default(image)
 if env.subst("$UPLOAD_PROTOCOL") == "stlink":
