@@ -1,6 +1,7 @@
 """Naming, finding and opening ports."""
 
 import errno
+import os
 import socket
 import subprocess
 import sys
@@ -88,6 +89,11 @@ def test_errors_as_pyserial_words_them_on_windows(monkeypatch, plugged, cause, m
         ("", {}, "unknown target"),
         ("nosuch://x", {}, "cannot use 'nosuch://x'"),
         ("socket://127.0.0.1", {}, "socket://HOST:PORT"),
+        ("rfc2217://127.0.0.1", {}, "no port number.*rfc2217://HOST:PORT"),
+        ("loop://?speed=1", {}, "cannot use .*options"),
+        ("hwgrep://[", {}, "cannot use .*options"),
+        ("hwgrep://ST&n", {}, "cannot use .*options"),
+        ("alt://port?class=VERSION", {}, "cannot use .*options"),
         ("qemu", {"board": "nucleo_f446re"}, "use --target model"),
         ("native", {"image": Path("a.elf")}, "cannot run an image"),
     ],
@@ -105,11 +111,36 @@ def test_a_file_is_no_port_and_stays_untouched(tmp_path):
     assert file.read_text() == "1\n"
 
 
-def test_a_socket_that_nobody_listens_on():
+@pytest.mark.parametrize("scheme", ["socket", "rfc2217", "RFC2217"])
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ("", LinkError, r"cannot open \S+ \(Connection refused\); check the address"),
+        ("?speed=1", InputError, "cannot use .*options"),
+    ],
+)
+def test_a_socket_that_nobody_listens_on(scheme, options, error, message):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        with pytest.raises(LinkError, match="cannot open"):
-            open_target(f"socket://127.0.0.1:{unused.getsockname()[1]}")
+        with pytest.raises(error, match=message):
+            open_target(f"{scheme}://127.0.0.1:{unused.getsockname()[1]}{options}")
+
+
+def test_spy_logs_a_working_link(wire, tmp_path):
+    with open_target(f"spy://{wire.name}?file={tmp_path / 'log'}") as target:
+        assert target.identity.board == "disco_f407vg"
+    assert " RX " in (tmp_path / "log").read_text()
+
+
+@pytest.mark.parametrize("url", ["spy://{}?raw", "alt://{}?class=PosixPollSerial"])
+def test_a_url_that_breaks_inside_pyserial_gets_one_line(url):
+    near, far = os.openpty()
+    try:
+        with pytest.raises(InputError, match=r"cannot use .*options"):
+            open_target(url.format(os.ttyname(far)))
+    finally:
+        os.close(near)
+        os.close(far)
 
 
 def test_naming_the_targets_imports_none_of_them():

@@ -2,60 +2,22 @@
 
 import errno
 import os
-import socket
-import sys
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import cast
-from urllib.parse import urlsplit
 
 import serial
 from serial.tools import list_ports
-from serial.urlhandler import protocol_socket
 
 from tinygauss.errors import InputError, LinkError
 from tinygauss.link.line import Port
 from tinygauss.link.messages import START_BAUD
+from tinygauss.link.server_ports import Rfc2217Port, SocketPort
 
 _ST_VENDOR = 0x0483
 _ST_LINKS_WITH_A_PORT = {0x374A, 0x374B, 0x374E, 0x374F, 0x3752, 0x3753, 0x3754, 0x3757}
 _WRITE_SECONDS = 3.0
 _RECEIVE_BUFFER_BYTES = 65536
-_GATHER_SECONDS = 0.002
-
-
-class SocketPort(protocol_socket.Serial):
-    """pyserial's socket:// port, made quick for a peer that sends one byte at a time."""
-
-    _socket: socket.socket
-
-    def open(self) -> None:
-        if urlsplit(self.portstr or "").port is None:
-            raise ValueError("it has no port number")
-        super().open()
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-
-    def read(self, size: int = 1) -> bytes:
-        """Sleep, then take what has gathered: waking for every byte slows both ends."""
-        deadline = time.monotonic() + (self.timeout or 0)
-        while True:
-            if sys.platform == "linux":  # else a reply's tail waits 40 ms for a delayed ACK
-                self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
-            time.sleep(_GATHER_SECONDS)
-            try:
-                data = self._socket.recv(size)
-            except BlockingIOError:
-                if time.monotonic() >= deadline:
-                    return b""
-                continue
-            if not data:
-                raise serial.SerialException("the other end closed the connection")
-            return data
-
-    def close(self) -> None:
-        """Close without pyserial's pause of 0.3 s."""
-        if self.is_open:
-            self.is_open = False
-            self._socket.close()
 
 
 def _ports_seen() -> str:
@@ -91,15 +53,42 @@ def _cannot_open(name: str, error: OSError) -> LinkError:
     return LinkError(f"cannot open {name} as a serial port ({cause}); check the name")
 
 
+@contextmanager
+def _bad_name_errors(name: str) -> Iterator[None]:
+    """pyserial's URL handlers meet a bad option with any kind of exception."""
+    try:
+        yield
+    except (OSError, LinkError):
+        raise
+    except Exception as error:
+        cause = (
+            error
+            if isinstance(error, ValueError)
+            else f"pyserial fails on these options: {error!r}"
+        )
+        raise InputError(
+            f"cannot use {name!r} ({cause}); "
+            "give a port's plain name, socket://HOST:PORT or rfc2217://HOST:PORT"
+        ) from error
+
+
 def open_port(name: str) -> Port:
     """Open a port or pyserial URL at the starting rate, for this process alone."""
-    opener = SocketPort if name.lower().startswith("socket://") else serial.serial_for_url
+    url = name.lower()
     try:
-        port = opener(name, START_BAUD, write_timeout=_WRITE_SECONDS, exclusive=True)
+        with _bad_name_errors(name):
+            if url.startswith("rfc2217://"):
+                return cast(Port, Rfc2217Port(name, START_BAUD))
+            if url.startswith("socket://"):
+                return cast(Port, SocketPort(name, START_BAUD, write_timeout=_WRITE_SECONDS))
+            port = serial.serial_for_url(
+                name, START_BAUD, write_timeout=_WRITE_SECONDS, exclusive=True
+            )
     except OSError as error:
         raise _cannot_open(name, error) from error
-    except ValueError as error:
-        raise InputError(f"cannot use {name!r} ({error}); try socket://HOST:PORT") from error
     if hasattr(port, "set_buffer_size"):  # Windows, whose default holds less than is on order
         port.set_buffer_size(rx_size=_RECEIVE_BUFFER_BYTES)
+    if "://" in url:  # some options, such as spy's `raw`, fail only when bytes pass
+        for call in ("read", "write"):
+            setattr(port, call, _bad_name_errors(name)(getattr(port, call)))
     return cast(Port, port)

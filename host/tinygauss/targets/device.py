@@ -16,6 +16,7 @@ from tinygauss.link import handshake, messages, ports
 from tinygauss.link.download import Download
 from tinygauss.link.line import Line, NoAnswerError, Port, RefusedError, ResetError
 from tinygauss.link.messages import BLOCK_BYTES, CALL_SAMPLES, Refusal, Request
+from tinygauss.link.server_ports import SocketPort
 from tinygauss.methods import check_status
 from tinygauss.progress import Advance
 from tinygauss.targets.base import Cycles, Identity, Target
@@ -204,5 +205,5 @@ def open_board(name: str) -> DeviceTarget:
         name = ports.find_st_link()
     port = ports.open_port(name)
     # A raw socket cannot tell the far end's UART of another rate.
-    rates = () if isinstance(port, ports.SocketPort) else handshake.FAST_RATES
+    rates = () if isinstance(port, SocketPort) else handshake.FAST_RATES
     return DeviceTarget(port, name, rates=rates)
