@@ -147,7 +147,7 @@ class Rfc2217Port(rfc2217.Serial):
 
     def _telnet_read_loop(self) -> None:
         """The body of pyserial's reader thread, where an error would print a traceback."""
-        # pyserial queues each byte singly, and its Queue is too slow for that at 2 Mbaud.
+        # pyserial queues each byte singly. SimpleQueue does that several times faster than Queue.
         self._read_buffer = queue.SimpleQueue()
         self._connected = True
         failure = _CLOSED
