@@ -34,6 +34,7 @@ CAUSES = {
     "clipped": (Z.clip(-2, 2), "clipped"),
     "heavy tails": (RNG.laplace(size=COUNT), "wrong weight"),
     "small table": (RNG.choice(Z[:300], COUNT), "too few distinct values"),
+    "error code": (np.where(RNG.random(COUNT) < 0.2, 57, Z), "one value 57 comes 3,983"),
     "hum": (Z + 0.5 * np.sin(TIME * 2 * np.pi / 16), "correlated.*at 0.0625 cycles"),
     "filtered": (np.rint(400 * filtered(0.9)), r"correlated.*lag 1 .* of 0\.9\."),
     "slow counts": (np.rint(2 * filtered(0.99)), "correlated.*lag 1 "),
@@ -63,6 +64,11 @@ def test_correlated_samples_get_no_check_that_assumes_independence(options):
 
 def test_a_wrong_shape_shows_in_samples_that_lie_far_apart():
     assert "fail too" in verify(filtered(0.2, RNG.random(COUNT))).notes[-1]
+
+
+def test_an_error_code_in_every_fifth_place_is_named_too():
+    _, second = verify(np.where(TIME % 5 == 4, 57, Z)).findings
+    assert "one value 57 comes 4,000 times" in second.words
 
 
 def test_correlation_comes_first_and_hides_no_other_fault():

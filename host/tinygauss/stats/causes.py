@@ -10,6 +10,7 @@ import numpy as np
 
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.checks import moments
+from tinygauss.stats.checks.repeats import overused_value
 from tinygauss.stats.checks.serial import Spectrum
 from tinygauss.stats.lattice import near_step
 from tinygauss.stats.result import Check, Finding
@@ -18,7 +19,7 @@ from tinygauss.stats.tally import Tally
 CORRELATION = "autocorrelation", "long-lag autocorrelation", "spectral flatness"
 _STUCK, _REPEATED = "stuck values", "repeated runs"
 _MEAN_DRIFT, _SPREAD_DRIFT = "drift of the mean", "drift of the spread"
-_PAIRS = "neighbouring pairs"
+_PAIRS, _VALUES = "neighbouring pairs", "repeated values"
 # What these find is neither the cause nor the effect of what the others find.
 _SEPARATE = "non-finite values", "rounding"
 _TRUE_UNDER_CORRELATION = (*_SEPARATE, *CORRELATION, _PAIRS, "outliers", "impossible values")
@@ -45,7 +46,9 @@ class Diagnosis:
         self._totals, self._spectrum = totals, spectrum
         self._failed = {check.name: check for check in checks if not check.passed}
         self.is_correlated = self._is_correlated()
-        self.checks = tuple(filter(_holds_if_correlated, checks)) if self.is_correlated else checks
+        self.checks = (
+            tuple(filter(self._holds_if_correlated, checks)) if self.is_correlated else checks
+        )
         self._failed = {check.name: check for check in self.checks if not check.passed}
         self.findings = tuple(self._correlated() if self.is_correlated else self._ranked(tally))
 
@@ -57,7 +60,11 @@ class Diagnosis:
         names = CORRELATION[::-1] if self._spectrum.has_tone() else CORRELATION
         lead = self._finding(next(name for name in names if name in self._failed), *names, _PAIRS)
         yield lead
-        yield from (self._finding(name) for name in self._failed if name not in lead.checks)
+        rest = [name for name in self._failed if name not in lead.checks]
+        yield from (self._finding(name) for name in rest if name in _SEPARATE)
+        rest = [name for name in rest if name not in _SEPARATE]
+        if rest:
+            yield self._finding(self._first_failed(_STUCK, _REPEATED, _VALUES) or rest[0], *rest)
 
     def _ranked(self, tally: Tally | None) -> Iterator[Finding]:
         yield from (self._finding(name) for name in _SEPARATE if name in self._failed)
@@ -81,6 +88,13 @@ class Diagnosis:
         if not self._first_failed(*CORRELATION):
             return False
         return _is_correlated_throughout(self._totals) or not self._fault_in_time()
+
+    def _holds_if_correlated(self, check: Check) -> bool:
+        if check.name in (_STUCK, _REPEATED):
+            return check.passed or check.p_value < _BEYOND_DOUBT
+        if check.name == _VALUES:
+            return not check.passed and overused_value(self._totals.layout.head) is not None
+        return check.name in _TRUE_UNDER_CORRELATION
 
     def _fault_in_time(self) -> str | None:
         """Something that happened during the run, and that correlation would not explain."""
@@ -107,6 +121,8 @@ class Diagnosis:
             return ["outliers"]
         if "tail reach" in failed and _is_clipped(totals, tally):
             return ["tail reach"]
+        if _VALUES in failed and overused_value(totals.layout.head):
+            return [_VALUES]
         # Each of these two checks also fails when only the other's figure is far out.
         mean, sigma = totals.mean_and_sigma()
         wanted_mean, wanted_sigma, _, _ = moments.expected_moments(totals, tally)
@@ -114,16 +130,10 @@ class Diagnosis:
         margin = 3.5 * sigma / math.sqrt(tally.count)
         if names := [name for name in errors if name in failed and abs(errors[name]) > margin]:
             return names
-        if name := self._first_failed("impossible values", _PAIRS, "repeated values"):
+        if name := self._first_failed("impossible values", _PAIRS, _VALUES):
             return [name]
         shapes = [name for name in _SHAPE if name in failed]
         return sorted(shapes, key=lambda name: max(failed[name].p_value, _BEYOND_DOUBT))[:1]
-
-
-def _holds_if_correlated(check: Check) -> bool:
-    if check.name in (_STUCK, _REPEATED):
-        return check.passed or check.p_value < _BEYOND_DOUBT
-    return check.name in _TRUE_UNDER_CORRELATION
 
 
 def _is_correlated_throughout(totals: Accumulator) -> bool:
@@ -152,4 +162,5 @@ def _is_clipped(totals: Accumulator, tally: Tally) -> bool:
     used = np.flatnonzero(totals.cell_counts)
     ends, inner = used[[0, -1]], used.take([1, -2], mode="wrap")
     surplus = totals.cell_counts / np.maximum(tally.count * tally.layout_mass, 1)
-    return bool((surplus[ends] > 5 * np.maximum(surplus[inner], 1)).any())
+    is_near = np.abs(np.diff(totals.layout.midpoints[[inner, ends]], axis=0)) < totals.layout.scale
+    return bool((is_near & (surplus[ends] > 5 * np.maximum(surplus[inner], 1))).any())

@@ -62,7 +62,7 @@ class Claim:
         for name, value in ("sigma", self.sigma), ("step", self.step):
             if value is not None:
                 _require(name, value, 1 / LARGEST, LARGEST, "a positive, finite number")
-        if self.limits is not None and not _is_range(self.limits):
+        if self.limits is not None and not is_range(self.limits):
             raise InputError(f"limits must be (low, high) with low < high, not {self.limits!r}")
         if self.distribution is None:
             return
@@ -120,6 +120,6 @@ def _is_continuous(candidate: object) -> bool:
     )
 
 
-def _is_range(limits: Any) -> bool:
+def is_range(limits: Any) -> bool:
     is_pair = isinstance(limits, tuple | list) and len(limits) == 2
     return is_pair and all(isinstance(end, Real) for end in limits) and limits[0] < limits[1]

@@ -74,8 +74,8 @@ def notes(totals: Accumulator, diagnosis: Diagnosis) -> Iterator[str]:
         )
         if strays := int(totals.beyond_cells[0]):
             yield (
-                f"The mean and σ shown are of all the samples. The checks measure in the σ of the "
-                f"bulk, from which {strays:,} of them lie over 10σ away."
+                "The mean and σ shown are those of all the samples. The checks measure in the σ "
+                f"of the bulk, which leaves {strays:,} of them beyond 10σ."
             )
     if diagnosis.is_correlated:
         yield "The checks of shape and drift assume independent samples, so they are left out."

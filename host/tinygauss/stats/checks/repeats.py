@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from tinygauss.stats.accumulator import Accumulator
+from tinygauss.stats.arrays import Floats
 from tinygauss.stats.blocks import BLOCK
 from tinygauss.stats.checks import GUARD_WEIGHT, Outcome
 from tinygauss.stats.grids import FLOAT32
@@ -33,15 +34,27 @@ def repeated_values(totals: Accumulator, tally: Tally) -> Outcome | None:
         return None
     repeats = count - len(np.unique(values[:count]))
     allowed = chance * count * (count - 1) / 2
+    fault = "The generator has too few distinct values"
+    if value := overused_value(values[:count]):
+        fault = f"The one value {tally.position(value[0], 7)} comes {value[1]:,} times"
     return Outcome(
         "repeated values",
         repeats,
         float(special.gammainc(repeats, allowed)) if repeats else 1.0,
         f"{repeats:,} of the first {count:,} samples equal an earlier one, "
         f"where rounding explains about {allowed:,.1f}",
-        "The generator has too few distinct values",
+        fault,
         GUARD_WEIGHT,
     )
+
+
+def overused_value(values: Floats) -> tuple[float, int] | None:
+    """A value that makes up most of the repeats, as an error code does, and how often it comes."""
+    levels, counts = np.unique(values, return_counts=True)
+    times = int(counts.max(initial=0))
+    if times < 5 or 2 * times < len(values) - len(levels) or len(levels) < 50:
+        return None
+    return float(levels[counts.argmax()]), times
 
 
 def stuck_values(totals: Accumulator, tally: Tally) -> Outcome:
