@@ -1,11 +1,12 @@
 import io
+import struct
 import subprocess
 import sys
 import wave
 
 import numpy as np
 import pytest
-from scipy.io import wavfile
+from scipy.io import savemat, wavfile
 
 from tinygauss.errors import InputError
 from tinygauss.files import read_samples
@@ -60,6 +61,28 @@ def test_integer_wav_gives_the_stored_counts(tmp_path, width):
         read(tmp_path / "a.wav")
 
 
+@pytest.mark.parametrize("stated", [0, 1000, 3000])
+@pytest.mark.parametrize("first", [0, 0x4141])
+def test_a_wav_whose_header_was_never_finished_is_read_whole(tmp_path, stated, first):
+    counts = np.int16(3000 * TABLE[:3000, 0])
+    counts[:8] = first
+    content = bytearray(saved(lambda file, array: wavfile.write(file, 8000, array), counts))
+    struct.pack_into("<I", content, 4, 36 + 2 * stated)
+    struct.pack_into("<I", content, 40, 2 * stated)
+    (tmp_path / "a.wav").write_bytes(content)
+    samples = read_samples(tmp_path / "a.wav")
+    np.testing.assert_array_equal(np.concatenate(list(samples)), counts)
+    assert len(samples.notes) == (stated < 3000)
+    assert (tmp_path / "a.wav").read_bytes() == content
+
+
+@pytest.mark.parametrize("tags", [b"LIST\4\0\0\0INFO", b"ID3\3\0\0\0\0\0\0", b"TAG" + bytes(125)])
+def test_tags_after_a_wavs_samples_are_no_samples(tmp_path, tags):
+    content = saved(lambda file, array: wavfile.write(file, 8000, array), np.int16([1, 2, 3]))
+    (tmp_path / "a.wav").write_bytes(content + tags)
+    assert list(read(tmp_path / "a.wav")) == [1, 2, 3]
+
+
 @pytest.mark.parametrize(
     ("name", "stored"), [("float", "<f4"), ("double", "<f8"), ("uint16_t", "<u2"), ("Q15", "<i2")]
 )
@@ -84,6 +107,8 @@ def saved(save, array):
         (saved(np.save, np.array([{}, 1])), {}, "holds object"),
         (b"\x93NUMPY\x01\x00\x04\x00{(((", {}, "no valid .npy header"),
         (b"RIFF\0\0\0\0WAVEjunk", {}, "as WAV"),
+        (saved(np.savez, np.zeros(4)), {}, r"\.npz archive.*numpy\.save"),
+        (saved(savemat, {"z": np.zeros(4)}), {"dtype": "f64"}, r"MATLAB \.mat file"),
         (b"1234", {"dtype": "int"}, "Unknown sample type"),
         (b"1234", {"dtype": "object"}, "Unknown sample type"),
         (None, {}, "Cannot read .*No such file"),

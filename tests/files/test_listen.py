@@ -3,13 +3,15 @@ import pty
 import socket
 import subprocess
 import threading
+import time
 import tty
 from contextlib import suppress
+from itertools import chain, cycle
 
 import numpy as np
 import pytest
 
-from tinygauss.errors import LinkError
+from tinygauss.errors import InputError, LinkError
 from tinygauss.files import Line, listen
 from tinygauss.link import ports
 
@@ -38,7 +40,7 @@ def hear(monkeypatch):
     def hear(pieces, count):
         port = Script(pieces)
         monkeypatch.setattr(ports, "open_port", lambda _name: port)
-        samples = listen("COM3", 9600, count)
+        samples = listen("COM3", 9600, count, silence=0.3)
         try:
             return np.concatenate(list(samples)), samples
         finally:
@@ -62,10 +64,35 @@ def test_joining_in_the_middle_of_a_number_makes_no_outlier(hear):
     assert samples.passed_over.first == (Line(1, "5371"),)
 
 
-def test_firmware_that_stops_early_is_reported(hear):
-    values, samples = hear([b"", PRINTED], 5000)
-    assert len(values) == 1000
-    assert samples.notes == ("COM3 fell silent after 1,000 of the 5,000 samples.",)
+def test_a_first_line_that_is_whole_is_kept(hear):
+    np.testing.assert_array_equal(hear([PRINTED], 600)[0], VALUES[:600])
+
+
+@pytest.mark.parametrize("count", [50, 1000])
+@pytest.mark.parametrize(
+    ("after", "ending"),
+    [
+        ([], "COM3 stopped sending samples"),
+        (cycle([b"done\r\n", *[b""] * 10]), "COM3 stopped sending samples"),
+        ([b"-0.5", OSError("device disconnected")], "Lost COM3 (device disconnected)"),
+    ],
+    ids=["silence", "done for ever", "disconnect"],
+)
+def test_samples_that_end_early_are_kept_with_a_note(hear, after, ending, count):
+    printed = b"".join(PRINTED.splitlines(keepends=True)[:count])
+    values, samples = hear(chain([b"", printed], after), 5000)
+    np.testing.assert_array_equal(values, VALUES[:count])
+    assert samples.notes == (f"{ending} after {count:,} of the 5,000.",)
+
+
+def test_a_flood_of_other_lines_ends_the_wait_too(hear):
+    others = (b"done, up %d s\n" % second for second in range(10**9))
+    assert len(hear(chain([b"", PRINTED], others), 5000)[0]) == 1000
+
+
+def test_a_line_that_looks_like_a_sample_is_not_lost_when_the_count_is_reached(hear):
+    with pytest.raises(InputError, match=r"line 1001: cannot read '57.0 mV'"):
+        hear([b"", PRINTED + b"57.0 mV\n" + PRINTED], 1500)
 
 
 @pytest.mark.parametrize(
@@ -74,13 +101,25 @@ def test_firmware_that_stops_early_is_reported(hear):
         ([], "is silent"),
         ([b"\x80\xf8\x00" * 2000], "no text at 9600 baud"),
         ([b"1.5 " * 2000], "no line ends"),
-        ([PRINTED, OSError("device disconnected")], "Lost COM3"),
-        ([b"", PRINTED, b"", b"watchdog reset\n" * 3000], "3,000 lines without a sample"),
+        ([OSError("device disconnected")], "Lost COM3.*before its first sample"),
     ],
 )
 def test_a_line_that_gives_no_samples_says_why(hear, pieces, message):
     with pytest.raises(LinkError, match=message):
         hear(pieces, 5000)
+
+
+def test_a_server_that_sends_all_at_once_and_hangs_up_loses_nothing():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+
+        def serve():
+            with server.accept()[0] as connection:
+                time.sleep(0.05)  # pyserial empties its input on opening
+                connection.sendall(b"boot\n" + PRINTED * 9)
+
+        threading.Thread(target=serve, daemon=True).start()
+        samples = listen(f"socket://127.0.0.1:{server.getsockname()[1]}", 9600, 10_000)
+        np.testing.assert_array_equal(np.concatenate(list(samples)), np.tile(VALUES, 9))
 
 
 def assert_heard(port):

@@ -1,3 +1,5 @@
+import gzip
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -14,6 +16,10 @@ def rows(form, values=VALUES):
         form.format(i=i, v=f"{v:.3f}", c=f"{v:.3f}".replace(".", ","), s=f"{i % 60:02}") + "\n"
         for i, v in enumerate(values)
     )
+
+
+def among(form, lines):
+    return "\n".join([*(made := rows(form).split("\n"))[:30], lines, *made[30:]])
 
 
 @pytest.fixture
@@ -68,9 +74,23 @@ SAVED_AS = {
     "typographic minus": (rows("{v}").replace("-", "−"), None, 0),
     "cut last line": (rows("{v}") + "-1.2", None, 1),
     "cut last row": (rows("{i},{v}") + "60", None, 1),
-    "number in the banner": ("Rate:\n115200\nready\n" + rows("{v}"), None, 3),
+    "numbers in the banner": ("Gain 2.5\n115200 baud\n" + rows("{v}") + "60 samples\n", None, 3),
+    "status lines": (among("{v}", "heap: 20480\nwatchdog reset\n-----\n# 57.0"), None, 4),
+    "other labels": (among("noise: {v}", "temp: 25.3\nE (5) wifi: no link"), None, 2),
+    "messages under the tag": (among("I ({i}) adc: {v}", "I (9) adc: still going"), None, 1),
+    "header again": ("t,v\n" + among("{i},{v}", "t,v"), None, 2),
+    "empty line with a time": (among("12:00:{s}.123 -> {v}", "12:00:01.123 -> "), None, 1),
+    "quoted empty rows": ('"Run"\n""\n"v"\n' + rows('"{v}"'), None, 2),
+    "empty table rows": (among("{i},{v}", ',\n"",""\n""'), None, 0),
+    "date above the header": ("2024-03-01,\nt,v\n" + rows("{i},{v}"), None, 2),
+    "pandas": (",0\n" + rows("{i},{v}"), "0", 1),
+    "one row": (rows("{v}").replace("\n", ","), None, 0),
+    "one row with a name": ("Run 4\nnoise;" + rows("{c}").replace("\n", ";") + "\nend\n", None, 3),
+    "one row with spaces": (rows("{c}").replace("\n", " "), None, 0),
+    "printed list": (f"z = {VALUES.tolist()}\n", None, 1),
     "oscilloscope": ("X,CH1,Start,Step,\nn,Volt,-6e-3,1e-6\n" + rows("{i},{v},"), "ch1", 2),
-    "cut first line": ("537\n" + rows("{v}"), None, 1),
+    "cut first line": ("537\n" + rows("noise: {v}"), None, 1),
+    "cut after the label": (rows("noise: {v}") + "noise: -", None, 1),
     "garbled line": (rows("{v}", VALUES[:9]) + "0.120.531\n" + rows("{v}", VALUES[9:]), None, 1),
 }
 
@@ -96,6 +116,141 @@ def test_non_finite_values_are_samples_even_on_the_first_and_last_line(read, for
     values, samples = read(f"{odd}\n{rows(form)}{odd}", column=2 if ";" in form else None)
     np.testing.assert_array_equal(values, [value, *VALUES, value])
     assert samples.passed_over.count == 0
+
+
+@pytest.mark.parametrize(
+    "form", ["{v}", "adc: {v} V", "{i},{v}", "{i} {v}", '{{"t": {i}, "v": {v}}}']
+)
+@pytest.mark.parametrize(
+    "word", ['""', "NA", "n/a", "null", "None", "#NUM!", "#N/A", "#DIV/0!", "-"]
+)
+def test_a_missing_value_is_a_bad_sample_wherever_it_is(read, form, word):
+    odd = form.format(i=30, v=word)
+    values, samples = read(f"{odd}\n{among(form, odd)}{odd}\n", column=2 if "{i}" in form else None)
+    np.testing.assert_array_equal(values, np.insert(VALUES, [0, 30, 60], np.nan))
+    assert samples.notes[-1].startswith("3 values are missing, first on line 1:")
+
+
+@pytest.mark.parametrize("odd", ["30,", "30,,", '30,""', "12:00:01.123,"])
+def test_an_empty_cell_is_a_missing_value(read, odd):
+    values, _ = read("t,v\n" + among("{i},{v}", odd) + odd)
+    np.testing.assert_array_equal(values, np.insert(VALUES, [30, 60], np.nan))
+
+
+@pytest.mark.parametrize("share", [1, 20, 200])
+@pytest.mark.parametrize(
+    ("form", "odd"),
+    [
+        ("I ({i}) adc: {v}", "W (30) adc: 57.0"),
+        ("[00:00:{s}.123,456] <inf> adc: {v}", "[00:00:30.123,456] <err> adc: 57.0"),
+        ("2024-03-01 12:00:{s},123 INFO {v}", "2024-03-01 12:00:30,123 WARNING 57.0"),
+        ("[INFO ] {v}", "[ERROR] 57.0"),
+        ("I/adc: {v}", "E/adc: 57.0"),
+        ("{v}", "+5.7E+01"),
+        ("{v}", "57"),
+    ],
+)
+def test_no_sample_is_left_out_for_its_log_level_or_spelling(read, form, odd, share):
+    lines = "\n".join([odd] * share)
+    values, _ = read(f"{odd}\n{among(form, lines)}{odd}\n", column=2 if "({i})" in form else None)
+    np.testing.assert_array_equal(values, np.insert(VALUES, [0, *[30] * share, 60], 57))
+
+
+@pytest.mark.parametrize(
+    ("form", "odd"),
+    [
+        ("{v}", "WARNING: 57.0"),
+        ("adc: {v}", "W: ADC = 57"),
+        ("{i},{v}", ",57"),
+        ("{i} {v}", "NA 57"),
+    ],
+)
+def test_a_row_that_differs_only_around_its_value_is_read(read, form, odd):
+    np.testing.assert_array_equal(read(among(form, odd))[0], np.insert(VALUES, 30, 57))
+
+
+LOOKALIKES = [
+    ("{v}", "57.0 mV"),
+    ("{v}", "57,0"),
+    ("{v}", ">9.99"),
+    ("{v}", "4095 CLIP"),
+    ("{v}", "clipped 57.0"),
+    ("{v}", "0x39"),
+    ("{v}", "nan (timeout)"),
+    ("{v} V", "57.0 mV"),
+    ("adc: {v}", "adc: 57.0 (clipped)"),
+    ("adc: {v}", "adc: overrange 57.0"),
+    ("{i},{v}", "30,57.0,CLIP"),
+    ("{i},{v}", "30;57.0"),
+    ("{i} {v}", "30 57.0 CLIP"),
+]
+ONLY_BETWEEN_ROWS = [
+    ("{v}", "OVERLOAD"),
+    ("{v}", "value 57.0"),
+    ("adc: {v}", "adc: timeout"),
+    ("I ({i}) adc: {v}", "E (30) adc: the read did not succeed"),
+    ("I ({i}) adc: {v}", "W (30) guard: 57.0"),
+    ("{i},{v}", "30,OL"),
+    ("{i},{v}", "30"),
+]
+
+
+@pytest.mark.parametrize(("form", "odd"), LOOKALIKES + ONLY_BETWEEN_ROWS)
+def test_one_line_that_looks_like_a_sample_stops_the_reading_until_it_is_marked(read, form, odd):
+    with pytest.raises(InputError, match=r"line 31: cannot read .* start any other line with '# '"):
+        read(among(form, odd))
+    np.testing.assert_array_equal(read(among(form, f"# {odd}"))[0], VALUES)
+
+
+@pytest.mark.parametrize(("form", "odd"), LOOKALIKES)
+def test_it_does_so_above_and_below_the_rows_too(read, form, odd):
+    with pytest.raises(InputError, match="line 2: cannot read"):
+        read(f"Noise\n{odd}\n{rows(form)}")
+    with pytest.raises(InputError, match="line 61: cannot read"):
+        read(f"{rows(form)}{odd}\n")
+
+
+def test_ordinary_values_are_passed_over_only_while_too_few_to_matter(read):
+    lines = [f"{value:.3f}" for value in np.resize(VALUES, 10_000)]
+    lines[1000::2000] = ["0.000 stale"] * 5
+    assert read("\n".join(lines) + "\n")[1].passed_over.count == 5
+    for places, message in (slice(50, None, 400), "and 29 more"), (slice(50, 53), "lines after"):
+        more = np.array(lines, object)
+        more[places] = "0.000 stale"
+        with pytest.raises(InputError, match=f"line 51: cannot read '0.000 stale' .*{message}"):
+            read("\n".join(more) + "\n")
+
+
+@pytest.mark.parametrize("first", ["50", "50.0", "Rate:\n50\nready"])
+def test_a_number_above_the_samples_is_one_of_them_and_is_pointed_out(read, first):
+    values, samples = read(f"{first}\n{rows('{v}')}")
+    np.testing.assert_array_equal(values, [50, *VALUES])
+    assert "If that line is a header" in samples.notes[0]
+
+
+def test_a_short_last_line_is_cut_only_if_a_sample_could_start_so(read):
+    counts = "".join(f"{2048 + round(9 * value)}\n" for value in VALUES)
+    assert read(counts + "20")[1].passed_over.count == 1
+    with pytest.raises(InputError, match="line 61: cannot read '50'"):
+        read(rows("{v}") + "50")
+
+
+def test_a_row_of_many_blocks_keeps_every_cell(read):
+    values, _ = read(", ".join(["0.125", "-1.5", ""] * 200_000) + ", 7\n")
+    np.testing.assert_array_equal(values, [*[0.125, -1.5, np.nan] * 200_000, 7])
+
+
+def test_a_column_is_called_by_the_name_just_above_it(read):
+    text = "Software Version,2.7.11,,,\nSource,CH1\nSecond,Volt\n" + rows("{i},{v}")
+    assert read(text)[1].notes == ("Read column 2 ('Volt').",)
+
+
+def test_a_number_that_is_both_a_name_and_a_position_must_be_told_apart(read):
+    text = "x-axis,1,2\nsecond,Volt,Volt\n" + rows("{i},{v},7")
+    with pytest.raises(InputError, match=r"1 is both a name and a position.*name=1 or position=1"):
+        read(text, column="1")
+    for column in "name=1", "position=2", 2:
+        np.testing.assert_array_equal(read(text, column=column)[0], VALUES)
 
 
 def test_a_generator_that_prints_only_nan_is_read(read):
@@ -133,17 +288,20 @@ def test_choices_made_for_the_user_are_stated(read):
         ("0;1,234\n1;2,345\n", {"column": 2}, "line 1.*'1,234' may mark decimals or thousands"),
         (rows("{v}") + "1,234.5\n", {}, "line 61: '1,234.5' has a thousands separator"),
         (rows("{v}") + "(0.5)\n" * 20, {}, r"line 61: '\(0.5\)' may be a negative number"),
-        (rows("{v}") + "1.5 2.5\n" * 20, {}, "line 61: cannot read '1.5 2.5' and 19 more"),
+        (rows("{v}") + "1.5 2.5\n" * 20, {}, "line 61: cannot read '1.5 2.5'"),
         (rows("{v} V") + "1.5\n" * 20, {}, "line 61: cannot read '1.5'"),
         ("n,v\n" + rows("{i},"), {}, r"numbers in columns 1 \('n'\)"),
-        (rows("{v} V") + "12 mV\n" * 20, {}, "line 61: cannot read '12 mV'"),
+        (rows("{v} V") + "12 mV\n" * 20, {}, "line 65: cannot read '12 mV' and others like it"),
+        (rows("{v}").replace("\n", ",") + "\n" + rows("{v}").replace("\n", ","), {}, "transpose"),
+        (gzip.compress(rows("{v}").encode()), {}, "gzip.*Unpack"),
+        (gzip.compress(rows("{v}").encode()), {"dtype": "int16"}, "gzip.*Unpack"),
         ("Noise v1.2\nready\n", {}, "no table of numbers"),
         ("0x1F\n0x2A\n0x10\n", {}, "one decimal number"),
         ("", {}, "is empty"),
         (rows("{v}").encode("utf-16"), {}, "--encoding utf-16"),
         (np.random.default_rng(2).standard_normal(500).tobytes(), {}, "--dtype"),
         (b"PK\x03\x04 sheet", {}, "Save it as CSV"),
-        ("1.5 " * 600_000, {}, "line of over a megabyte"),
+        ("1.5 " * 600_000, {"column": 1}, "line of over a megabyte"),
         (rows("{v}"), {"encoding": "elvish"}, "Unknown encoding"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
@@ -174,4 +332,5 @@ def test_any_text_is_accounted_for_line_by_line_or_refused(tmp_path_factory, lin
     except InputError:
         return
     filled = [line for line in lines * repeats if line.strip(' \t,;"\0')]
-    assert count + samples.passed_over.count == len(filled)
+    empty_cells = sum(line.strip() == '""' for line in lines * repeats)
+    assert len(filled) <= count + samples.passed_over.count <= len(filled) + empty_cells

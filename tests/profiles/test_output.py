@@ -1,12 +1,15 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from matplotlib.figure import Figure
 
 from tinygauss import InputError
 from tinygauss.profiles import Profile, make_table
+from tinygauss.profiles.plot import PLOT, plot_table
 
 ROOT = Path(__file__).parents[2]
 BEAM = ROOT / "examples/beam.csv"
@@ -45,6 +48,28 @@ def test_no_source_is_written_without_its_header(tmp_path, obstacle):
     with pytest.raises(InputError, match=r"beam\.h"):
         TABLE.write_c(tmp_path / "beam.c")
     assert [path.name for path in tmp_path.iterdir()] == ["beam.h"]
+
+
+def test_a_generated_source_is_replaced_only_until_the_user_adds_to_it(tmp_path):
+    source = Path(shutil.copy(Path(__file__).with_name("version_1.c"), tmp_path / "beam.c"))
+    TABLE.write_c(source)
+    source.write_bytes(source.read_bytes().replace(b"\n", b"\r\n"))
+    TABLE.write_c(source)
+    edited = source.read_text() + "int main(void) { return 0; }\n"
+    source.write_text(edited)
+    with pytest.raises(InputError, match=r"beam\.c exists"):
+        TABLE.write_c(source)
+    assert source.read_text() == edited
+
+
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+def test_our_plot_is_told_from_another_of_matplotlibs(tmp_path, kind):
+    path = tmp_path / f"beam.{kind}"
+    PLOT.write(path, plot_table(TABLE, kind))
+    PLOT.check(path)
+    Figure().savefig(path)
+    with pytest.raises(InputError, match="is not a plot as tinygauss writes it"):
+        PLOT.check(path)
 
 
 def test_the_command_writes_table_header_and_plot(tmp_path):

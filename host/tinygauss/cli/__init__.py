@@ -1,6 +1,5 @@
 """The command line. It only wires things together, and imports them when a command runs."""
 
-import os
 import signal
 import sys
 from types import FrameType
@@ -10,6 +9,7 @@ import typer
 
 import tinygauss
 from tinygauss.cli import bench, hardware, stream, table, verify
+from tinygauss.cli.streams import guard_standard_streams
 from tinygauss.errors import InputError, TinygaussError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -40,7 +40,15 @@ def _root(
         raise typer.Exit
 
 
+# A request to end, a closed terminal, and a closed console window on Windows.
+_ENDINGS = [
+    getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
+]
+
+
 def _interrupt(_signal: int, _frame: FrameType | None) -> None:
+    for ending in _ENDINGS:  # a closing terminal signals twice, and the clean-up must finish
+        signal.signal(ending, signal.SIG_IGN)
     raise KeyboardInterrupt
 
 
@@ -65,6 +73,10 @@ def _invoke(arguments: list[str]) -> int:
     except TinygaussError as error:
         _complain(str(error), error)
         return error.exit_status
+    except OSError as error:  # such as a full disk under the cache or the temporary files
+        place = f" ({error.filename})" if error.filename else ""
+        _complain(f"{error.strerror or error}{place}", error)
+        return TinygaussError.exit_status
     except KeyboardInterrupt as error:
         _complain("interrupted", error)
         return 128 + signal.SIGINT
@@ -72,13 +84,13 @@ def _invoke(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, _interrupt)
-    for output in (sys.stdout, sys.stderr):
-        output.reconfigure(errors="replace")  # type: ignore[union-attr]
-    try:
-        status = _invoke(sys.argv[1:])
-        sys.stdout.flush()
-    except BrokenPipeError:  # the reader has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
+    for ending in _ENDINGS:
+        if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
+            signal.signal(ending, _interrupt)
+    output = guard_standard_streams()
+    status = _invoke(sys.argv[1:])
+    output.flush()
+    if output.error and not isinstance(output.error, BrokenPipeError):
+        _complain(f"cannot write to standard output: {output.error.strerror}", output.error)
+        status = status or TinygaussError.exit_status
     sys.exit(status)

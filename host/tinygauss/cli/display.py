@@ -5,13 +5,14 @@ from __future__ import annotations
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
+from tinygauss.errors import TinygaussError
 from tinygauss.progress import Advance
 
 if TYPE_CHECKING:
@@ -56,6 +57,14 @@ def signed(outcome: Outcome) -> Outcome:
     return replace(outcome, provenance=replace(outcome.provenance, command_line=line))
 
 
+def check_report(report: Path | None, *inputs: str | Path | None) -> None:
+    """Refuse a bad name for the report now, before the long work."""
+    if report:
+        from tinygauss.report.html import REPORT
+
+        REPORT.check(report, *inputs)
+
+
 def conclude(outcome: Outcome, as_json: bool, report: Path | None) -> None:
     """Show the outcome, write its page, and exit 1 unless it passed."""
     outcome = signed(outcome)
@@ -68,7 +77,13 @@ def conclude(outcome: Outcome, as_json: bool, report: Path | None) -> None:
     if report:
         from tinygauss.report.html import write_report
 
-        with watch("writing the report", None):
-            write_report(outcome, report)
-        typer.echo(f"Report: {report}", err=as_json)
+        try:
+            with watch("writing the report", None), suppress(BrokenPipeError):
+                sys.stdout.flush()  # the page may go to the same place
+                write_report(outcome, report)
+        except TinygaussError as error:
+            if not outcome.passed:
+                error.exit_status = 1  # that the samples failed matters more
+            raise
+        print(f"Report: {report}", file=sys.stderr if as_json else sys.stdout)
     raise typer.Exit(0 if outcome.passed else 1)

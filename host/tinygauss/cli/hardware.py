@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tinygauss.boards import DEFAULT_BOARD
+from tinygauss.boards import DEFAULT_BOARD, find_board
 from tinygauss.cli import options
 from tinygauss.cli.display import print_json, watch
 from tinygauss.errors import ToolError
@@ -20,12 +20,13 @@ def build(
     as_json: options.Json = False,
 ) -> None:
     """Build the firmware with the compiler on PATH."""
-    from tinygauss import files, firmware
+    from tinygauss import firmware
 
+    output = output or Path(f"{find_board(board).name}.elf")
+    firmware.IMAGE.check(output)
     with watch(f"building for {board}", None):
         image = firmware.build(board)
-    output = output or Path(f"{board}.elf")
-    files.write_file(output, image.read_bytes())
+    firmware.IMAGE.write(output, image.read_bytes())
     _tell({"board": board, "image": str(output)}, f"Wrote {output}", as_json)
 
 
@@ -59,4 +60,4 @@ def _tell(result: object, words: str, as_json: bool) -> None:
     if as_json:
         print_json(result)
     else:
-        typer.echo(words)
+        print(words)

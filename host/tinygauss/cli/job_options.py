@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tinygauss.job import Job
 
 _SETTINGS = ("seed", "stream", "mean", "sigma", "fwhm", "low", "high", "correlation")
+_READING = ("radial", "range", "baseline", "columns", "decimal", "encoding")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class JobOptions:
     correlation: Annotated[float | None, typer.Option(help="Make correlated pairs.")] = None
     profile: table.ProfileFile = None
     radial: table.Radial = False
+    range: table.Range = None
+    baseline: table.Baseline = None
     columns: table.Columns = None
     decimal: options.DecimalMark = None
     encoding: options.Encoding = None
@@ -41,11 +44,7 @@ class JobOptions:
         for name in methods:
             if name not in COMPARISON_METHODS:
                 find_method(name)
-        if self.profile is None:
-            options.refuse_unused("without --profile", **self.pick("decimal", "encoding"))
-        profile = table.profile_settings(
-            self.profile, **self.pick("radial", "columns", "decimal", "encoding")
-        )
+        profile = table.profile_settings(self.profile, **self.pick(*_READING))
         return options.make_jobs(methods, **self.pick(*_SETTINGS), **profile)
 
     def pick(self, *names: str) -> dict[str, Any]:

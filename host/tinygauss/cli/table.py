@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import csv
-from contextlib import suppress
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -20,6 +20,16 @@ _PROFILE_HELP = 'A file of positions and intensities, or a SciPy name such as "g
 
 ProfileFile = Annotated[str | None, typer.Option("--profile", metavar="FILE", help=_PROFILE_HELP)]
 Radial = Annotated[bool, typer.Option("--radial", help="Weight a profile by radius.")]
+Range = Annotated[
+    tuple[float, float] | None,
+    typer.Option(metavar="LOW HIGH", help="Keep only a profile's rows between these positions."),
+]
+Baseline = Annotated[
+    str | None,
+    typer.Option(
+        metavar="VALUE|auto", help="Subtract this from a profile, and the noise about it."
+    ),
+]
 Columns = Annotated[
     str | None,
     typer.Option(metavar="POSITION,INTENSITY", help="A profile's, by name or by number from 1."),
@@ -32,6 +42,8 @@ def table(
         Path, typer.Option("-o", "--output", metavar="FILE.c", help="FILE.h is written beside it.")
     ],
     radial: Radial = False,
+    range: Range = None,
+    baseline: Baseline = None,
     u_error: Annotated[
         float | None, typer.Option(help="Fail unless this is reached; the aim is 1e-6 by default.")
     ] = None,
@@ -51,22 +63,20 @@ def table(
     as_json: options.Json = False,
 ) -> None:
     """Make a sampler table from a measured profile or a SciPy distribution."""
-    from tinygauss import files
     from tinygauss.profiles.source import name_c_files
 
-    written = name_c_files(output, name)
-    for path in filter(None, (written.source, written.header, plot)):
-        files.check_writable(path)
-        with suppress(OSError):  # either may not exist
-            if path.samefile(profile):
-                raise InputError(f"{path} would replace the profile; give another name")
+    written = name_c_files(output, name, profile)
     if plot:
-        from tinygauss.profiles.plot import plot_format, plot_table
+        from tinygauss.profiles.plot import PLOT, plot_format, plot_table
 
         kind = plot_format(plot)
-    made = _build(profile, radial, columns, decimal, encoding, u_error, max_bytes)
+        PLOT.check(plot, profile)
+    reading = {"columns": columns, "decimal": decimal, "encoding": encoding}
+    made = _build(
+        profile, u_error, max_bytes, radial=radial, range=range, baseline=baseline, **reading
+    )
     if plot:
-        files.write_file(plot, plot_table(made, kind))
+        PLOT.write(plot, plot_table(made, kind))
     made.write_c(output, name=name)
     if as_json:
         low, high = made.law.support()
@@ -84,50 +94,53 @@ def table(
         )
 
 
-def profile_settings(
-    profile: str | None,
-    *,
-    radial: bool = False,
-    columns: str | None = None,
-    decimal: Literal["point", "comma"] | None = None,
-    encoding: str | None = None,
-) -> dict[str, Any]:
+def profile_settings(profile: str | None, **reading: Any) -> dict[str, Any]:
     """The fields of a Job for --profile: the best table that the firmware can hold."""
     if profile is None:
-        options.refuse_unused("without --profile", radial=radial, columns=columns)
+        options.refuse_unused("without --profile", **reading)
         return {}
     from tinygauss.profiles import FIRMWARE_BYTES
 
-    made = _build(profile, radial, columns, decimal, encoding, None, FIRMWARE_BYTES)
+    made = _build(profile, None, FIRMWARE_BYTES, **reading)
     _say(_summary(made), *made.notes, err=True)
     return {"table": made.words, "distribution": made.reference()}
 
 
 def _build(
     profile: str,
-    radial: bool,
-    columns: str | None,
-    decimal: Literal["point", "comma"] | None,
-    encoding: str | None,
     u_error: float | None,
     max_bytes: int | None,
+    *,
+    columns: str | None,
+    baseline: str | None,
+    **reading: Any,
 ) -> Table:
     from tinygauss.profiles import load_profile, make_table
 
     # As a row of CSV, so that a name with a comma can be put in quotes.
     chosen = None if columns is None else [cell.strip() for cell in next(csv.reader([columns]))]
     with watch("making the table", None):
-        law = load_profile(
-            profile, radial=radial, columns=chosen, decimal=decimal, encoding=encoding
-        )
+        law = load_profile(profile, columns=chosen, baseline=_parse_baseline(baseline), **reading)
         return make_table(law, u_error=u_error, max_bytes=max_bytes)
+
+
+def _parse_baseline(text: str | None) -> float | Literal["auto"] | None:
+    if text is None:
+        return None
+    try:
+        return "auto" if text.lower() == "auto" else float(text)
+    except ValueError:
+        raise InputError(
+            f"--baseline takes a number such as -0.003, or auto, not {text!r}"
+        ) from None
 
 
 def _summary(made: Table) -> str:
     low, high = made.law.support()
+    digits = 7 if high - low > 1e-4 * abs(high) else 9
     return (
         f"{made.name}: u-error {made.u_error:.2g} in {made.size:,} bytes; "
-        f"samples from {low:.7g} to {high:.7g}."
+        f"samples from {low:.{digits}g} to {high:.{digits}g}."
     )
 
 
@@ -135,4 +148,4 @@ def _say(*lines: str, err: bool = False) -> None:
     from tinygauss.report.text import printable
 
     for line in lines:
-        typer.echo(printable(line), err=err)
+        print(printable(line), file=sys.stderr if err else sys.stdout)

@@ -7,12 +7,11 @@ import typer
 
 from tinygauss.boards import DEFAULT_BOARD
 from tinygauss.cli import options
-from tinygauss.cli.display import conclude, open_watched, watch
+from tinygauss.cli.display import check_report, conclude, open_watched, watch
 from tinygauss.cli.job_options import JobOptions, with_job_options
-from tinygauss.errors import InputError
 from tinygauss.methods import MAIN_METHODS
 
-Column = Annotated[str | None, typer.Option(help="A column's name, or its number from 1.")]
+Column = Annotated[str | None, typer.Option(help="A column's name, or its position from 1.")]
 Dtype = Annotated[str | None, typer.Option(help="The type in a raw file, such as float32.")]
 Listen = Annotated[
     str | None, typer.Option(metavar="PORT", help="Read any firmware that prints a number a line.")
@@ -41,11 +40,10 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Verify the methods, time them, and write a report."""
-    from tinygauss import files, workflows
+    from tinygauss import workflows
 
+    check_report(report, asked.profile, image, target)
     jobs = asked.jobs(MAIN_METHODS)
-    if report:
-        files.check_writable(report)
     with open_watched(target, board, image) as opened:
         outcome = workflows.run(opened, jobs, count, alpha=alpha, watch=watch)
     conclude(outcome, as_json, report)
@@ -79,10 +77,7 @@ def verify(
     from tinygauss import files, workflows
     from tinygauss.laws import Law
 
-    if report:
-        files.check_writable(report)
-        if file and report.exists() and Path(file).exists() and report.samefile(file):
-            raise InputError(f"the report would replace the samples in {file}; give another name")
+    check_report(report, file, listen, asked.profile, image, target)
     if listen is None:
         options.refuse_unused("without --listen", baud=baud)
     if file is None:

@@ -1,7 +1,10 @@
 """Samples from raw, .npy and WAV files."""
 
 import math
+import os
+import re
 import shutil
+import struct
 import tempfile
 from contextlib import ExitStack
 from typing import Any, BinaryIO
@@ -101,10 +104,13 @@ def wav_samples(samples: Samples, stream: BinaryIO, column: Column | None) -> Ch
 
     with ExitStack() as stack:
         if not stream.seekable():
-            spool = stack.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(stream, spool)
-            spool.seek(0)
-            stream = spool
+            stream = _copied(stream, stack)
+        if size_field := _unfinished_size_field(stream):
+            samples.notes += ("The WAV header was never finished. Read to the end of the file.",)
+            stream = _copied(stream, stack)
+            stream.seek(size_field)
+            stream.write(b"\xff" * 4)  # libsndfile then takes the length from the file's
+            stream.seek(0)
         try:
             sound = stack.enter_context(soundfile.SoundFile(stream))
         except soundfile.LibsndfileError as error:
@@ -124,6 +130,38 @@ def wav_samples(samples: Samples, stream: BinaryIO, column: Column | None) -> Ch
         frames = math.ceil(_CHUNK_BYTES / 4 / sound.channels)
         while len(block := sound.read(frames, dtype, always_2d=True)):
             yield block[:, index] >> widened if widened else np.ascontiguousarray(block[:, index])
+
+
+def _copied(stream: BinaryIO, stack: ExitStack) -> BinaryIO:
+    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115 (the stack closes it)
+    shutil.copyfileobj(stream, copy)
+    copy.seek(0)
+    return copy
+
+
+def _unfinished_size_field(stream: BinaryIO) -> int | None:
+    """Where the size of the samples stands, if more samples follow than it says.
+
+    A recorder writes that size last, or now and then, so one that was cut off leaves it too small.
+    """
+    end, position, size_field = stream.seek(0, os.SEEK_END), 12, None
+    stream.seek(0)
+    is_riff = stream.read(4) == b"RIFF"
+    while is_riff and position + 8 <= end:
+        stream.seek(position)
+        tag, size = struct.unpack("<4sI", stream.read(8))
+        if size_field:
+            is_chunk = re.fullmatch(rb"\w[\w ]{3}", tag) and position + 8 + size <= end
+            if is_chunk or tag.startswith((b"ID3", b"TAG")):
+                break
+            stream.seek(0)
+            return size_field
+        size_field = position + 4 if tag == b"data" else None
+        position += 8 + size + size % 2
+        if not size:
+            is_riff = tag.strip(b"\0") != b""  # zeros would be walked eight bytes at a time
+    stream.seek(0)
+    return None
 
 
 def _column_index(name: str, column: Column | None, width: int, noun: str) -> int:

@@ -1,6 +1,7 @@
 """How each kind of capture lays out its header and its samples."""
 
 import io
+import re
 import struct
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tinygauss.errors import InputError
+from tinygauss.files.foreign import RAW_SUFFIXES, refuse_unwritten
+from tinygauss.files.output import OutputKind
+from tinygauss.files.text.table import looks_binary
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+
+
+def _may_be_capture(content: bytes) -> bool:
+    """A capture bears no mark. But lines of text that are not one number each are never one."""
+    start = content[:4096].decode(errors="replace")
+    is_text = "\n" in start and not looks_binary(start)
+    return not is_text or bool(re.fullmatch(r"[-+.\de\r\nnaif]*", start))
+
+
+CAPTURE = OutputKind("a capture", (".npy", ".wav", *TEXT_SUFFIXES, *RAW_SUFFIXES), _may_be_capture)
 
 
 class Raw:
@@ -73,6 +87,7 @@ class Wav(Raw):
 
 
 def format_for(name: str, dtype: np.dtype[Any], rate: int) -> Raw:
+    refuse_unwritten(name, CAPTURE.name, CAPTURE.suffixes)
     suffix = Path(name).suffix.lower()
     if suffix == ".npy":
         return Npy(dtype)

@@ -3,16 +3,19 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from io import FileIO
 from itertools import count
 from pathlib import Path
 
 from tinygauss.errors import InputError, TinygaussError
+from tinygauss.files.foreign import refuse_unwritten
 
 StrPath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+_KNOWN_BY_BYTES = 1 << 25  # more than the largest table's source
 
 
 class Draft:
@@ -96,6 +99,46 @@ class Draft:
             raise TinygaussError(
                 f"Cannot finish {self.name}: {error.strerror}. Make room, or write elsewhere."
             ) from error
+
+
+@dataclass(frozen=True)
+class OutputKind:
+    """Something that tinygauss writes, and how to know an earlier one that it may replace."""
+
+    name: str  # as in "a report"
+    suffixes: tuple[str, ...]
+    is_ours: Callable[[bytes], bool]  # given the first `_KNOWN_BY_BYTES` of a file
+    replaces_empty: bool = True
+
+    def check(self, path: StrPath, *inputs: StrPath | None) -> None:
+        """Raise InputError if writing `path` would fail, mislead, or cost the user a file."""
+        name = os.fspath(path)
+        _refuse_inputs(name, filter(None, inputs))
+        refuse_unwritten(name, self.name, self.suffixes)
+        check_writable(name)
+        if name != STANDARD_STREAM and Path(name).is_file():
+            with Path(name).open("rb") as file:
+                content = file.read(_KNOWN_BY_BYTES)
+            if not (self.is_ours(content) if content else self.replaces_empty):
+                raise InputError(
+                    f"{name} exists, and is not {self.name} as tinygauss writes it. "
+                    "Give another name, or remove the file."
+                )
+
+    def write(self, path: StrPath, content: bytes | str) -> None:
+        self.check(path)
+        write_file(path, content)
+
+
+def _refuse_inputs(output: str, inputs: Iterable[StrPath]) -> None:
+    """Compares the files themselves, so that no link or other spelling gets past."""
+    for name in inputs:
+        with suppress(OSError):  # either may be no file
+            theirs = os.fstat(0) if os.fspath(name) == STANDARD_STREAM else Path(name).stat()
+            if output != STANDARD_STREAM and os.path.samestat(Path(output).stat(), theirs):
+                raise InputError(
+                    f"{output} would replace an input of this command. Give another name."
+                )
 
 
 def check_writable(path: StrPath) -> None:

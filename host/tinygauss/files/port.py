@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
 
@@ -13,10 +13,10 @@ from tinygauss.files.text.dialect import Decimal
 from tinygauss.files.text.signal import text_samples
 from tinygauss.files.text.table import looks_binary
 
-_READ_SECONDS = 0.1
+_PAUSE_SECONDS = 0.005
+_JOIN_SECONDS = 0.1  # firmware that prints this soon may have been in the middle of a line
 _BLOCK_SECONDS = 0.2
 _LINES_TO_LEARN_FROM = 300  # well over a boot banner
-_MOST_LINES_WITHOUT_A_SAMPLE = 2000
 _LONGEST_LINE = 4096
 _LINE_END = re.compile(r"\r\n|\r(?=[^\n])")
 
@@ -32,88 +32,107 @@ def listen(
 ) -> Samples:
     """Take `count` samples from a port or pyserial URL, read as the lines of a text file are.
 
-    Nothing is sent. If the firmware stops for `silence` seconds, the samples end with a note.
+    Nothing is sent. If no sample comes for `silence` seconds, or the port is lost, the samples
+    end there, with a note.
     """
     if baud <= 0 or count <= 0:
         raise InputError("The baud rate and the count must be above 0. Try --baud 115200 -n 1e4.")
 
     def read(samples: Samples) -> Chunks:
         taken = 0
-        passed_over_at_last_sample = 0
-
-        def watched(texts: Iterator[str]) -> Iterator[str]:
-            for text in texts:
-                yield text
-                idle = samples.passed_over.count - passed_over_at_last_sample
-                if idle > _MOST_LINES_WITHOUT_A_SAMPLE:
-                    raise LinkError(
-                        f"{port} printed {idle:,} lines without a sample, after {taken:,} samples. "
-                        "Look at them in a serial monitor."
-                    )
-
-        with closing(_receive(port, baud, silence)) as received:
-            texts = _whole_lines(samples, received, baud, min(_LINES_TO_LEARN_FROM, count + 100))
-            for chunk in text_samples(samples, watched(texts), column, decimal):
-                yield chunk[: count - taken]
+        with closing(_Receiver(port, baud, silence)) as receiver:
+            texts = _whole_lines(samples, receiver, min(_LINES_TO_LEARN_FROM, count + 100))
+            for chunk in text_samples(samples, texts, column, decimal, most=count):
                 taken += len(chunk)
-                passed_over_at_last_sample = samples.passed_over.count
-                if taken >= count:
-                    return
-        samples.notes += (f"{port} fell silent after {taken:,} of the {count:,} samples.",)
+                yield chunk
+                receiver.keep_waiting()
+        if taken < count:
+            samples.notes += (f"{receiver.ending} after {taken:,} of the {count:,}.",)
 
     samples = Samples(port, read)
     samples.count = count
     return samples
 
 
-def _receive(name: str, baud: int, silence: float) -> Generator[str, None, None]:
-    """What each read brings, empty or not, until the line has been silent for long enough."""
-    from tinygauss.link.ports import open_port
+class _Receiver:
+    """Gives what each read brings, empty or not, until the port is lost or the wait runs out."""
 
-    with closing(open_port(name)) as port:
+    def __init__(self, name: str, baud: int, silence: float) -> None:
+        from tinygauss.link.ports import open_port
+
+        self.name, self.baud, self._silence = name, baud, silence
+        self.ending = f"{name} stopped sending samples"
+        self.is_lost = False
+        self._port = open_port(name)
         try:
-            port.baudrate, port.timeout = baud, _READ_SECONDS
+            # With a timeout, a read that ends in a disconnect would lose all that it had gathered.
+            self._port.baudrate, self._port.timeout = baud, 0
         except (ValueError, OverflowError, OSError) as error:
+            self.close()
             raise InputError(f"{name} cannot run at {baud} baud. Give another --baud.") from error
-        quiet = 0.0
-        while quiet < silence:
+        self.keep_waiting()
+
+    def keep_waiting(self) -> None:
+        self._deadline = time.monotonic() + self._silence
+
+    def close(self) -> None:
+        self._port.close()
+
+    def __iter__(self) -> Iterator[str]:
+        while True:
             try:
-                content = port.read(1 << 16)
+                text = self._port.read(1 << 16).decode(errors="replace")
             except OSError as error:
-                raise LinkError(f"Lost {name} ({error}). Check the cable.") from error
-            quiet = 0.0 if content else quiet + _READ_SECONDS
-            yield content.decode(errors="replace")
+                self.ending, self.is_lost = f"Lost {self.name} ({error})", True
+                return
+            yield text
+            if not text:
+                time.sleep(_PAUSE_SECONDS)
+            if time.monotonic() > self._deadline:
+                return
 
 
-def _whole_lines(
-    samples: Samples, received: Iterator[str], baud: int, first_lines: int
-) -> Iterator[str]:
+def _whole_lines(samples: Samples, receiver: _Receiver, first_lines: int) -> Iterator[str]:
     """Blocks of whole lines, the first of them long enough to show the form of a row."""
-    name = samples.name
+    received = iter(receiver)
+    time.sleep(_JOIN_SECONDS)
     pending = next(received, "")
     mid_line = bool(pending)  # it was already printing, so the first line may lack its start
     started, due = False, 0.0
     for text in chain(received, [None]):
         ended = text is None
+        if not started and text and re.search(r"\d|nan|inf", text):
+            receiver.keep_waiting()  # until the form of a row is known, any number may be a sample
         pending += text or ""
         # A last CR waits for its LF, lest the two count as two line ends.
         pending = _LINE_END.sub("\n", pending + "\n" * (ended and pending.endswith("\r")))
         lines, _, rest = pending.rpartition("\n")
         ripe = time.monotonic() > due if started else pending.count("\n") >= first_lines
         if not started and (ripe or ended or len(rest) > _LONGEST_LINE):
-            _check_start(name, pending, baud)
+            _check_start(receiver, pending)
         if len(rest) > _LONGEST_LINE or (ended and not started and not lines):
-            raise LinkError(f"{name} prints no line ends. Print one number on each line.")
+            raise LinkError(f"{samples.name} prints no line ends. Print one number on each line.")
         if lines and (ripe or ended):
             if mid_line and not started:
-                cut, _, others = lines.partition("\n")
-                samples.passed_over = samples.passed_over.plus([Line(1, cut)] if cut else [])
-                lines = "\n" + others
+                lines = _without_cut_line(samples, lines)
             yield lines + "\n"
             pending, started, due = rest, True, time.monotonic() + _BLOCK_SECONDS
 
 
-def _check_start(name: str, text: str, baud: int) -> None:
+def _without_cut_line(samples: Samples, lines: str) -> str:
+    """The first line is whole if another starts with the same digit and is written like it."""
+    first, *others = (re.sub(r"(?<=[\d.,])\d", "0", line) for line in lines.split("\n"))
+    if not first or first in others:
+        return lines
+    cut, end, rest = lines.partition("\n")
+    samples.passed_over = samples.passed_over.plus([Line(1, cut)])
+    return end + rest
+
+
+def _check_start(receiver: _Receiver, text: str) -> None:
+    name, baud = receiver.name, receiver.baud
+    if receiver.is_lost and "\n" not in text:
+        raise LinkError(f"{receiver.ending} before its first sample. Check the cable.")
     if not text:
         raise LinkError(f"{name} is silent. Check the wiring, and that the firmware is printing.")
     if looks_binary(text):

@@ -1,13 +1,14 @@
 """The two columns of a measured profile. Unlike samples, no row of it may be left out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tinygauss.errors import InputError
+from tinygauss.files.false_points import false_points
 from tinygauss.files.output import StrPath
 from tinygauss.files.samples import Line, PassedOver, excerpt
 from tinygauss.files.source import display_name, open_input
@@ -15,7 +16,7 @@ from tinygauss.files.text.cells import COMMENT, Form
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal, refuse_thousands
 from tinygauss.files.text.layout import LONGEST_ROW, Layout
-from tinygauss.files.text.table import ENCODING, Table, text_blocks
+from tinygauss.files.text.table import ENCODING, Table, decoded, whole_lines
 
 MOST_PROFILE_ROWS = 5_000_000
 _LOST_NUMBER = re.compile(r"(?i)|n/?a|null|#.*|-+|.*\d[.,]\d+")
@@ -40,49 +41,77 @@ def read_profile(
     columns: Sequence[Column] | None = None,
     decimal: Decimal | None = None,
     encoding: str = ENCODING,
+    range: tuple[float, float] | None = None,
 ) -> ProfileRows:
     """Read a text of up to MOST_PROFILE_ROWS rows, passing over its header and footer.
 
-    `columns` gives the position's and the intensity's, by name or by number from 1.
+    `columns` gives the position's and the intensity's, by name or by number from 1. Rows whose
+    position is outside `range` may have an intensity that is not finite.
     """
     name = display_name(path)
     if columns is not None and (isinstance(columns, str) or len(columns) != 2):
         raise InputError("A profile has two columns. Give --columns POSITION,INTENSITY.")
     table = Table(name, 2, columns, decimal)
-    values, lines, rows = [], [], 0
-    passed_over = PassedOver()
-    stray: Line | None = None  # the first line after a row that is neither row nor comment
     with open_input(path) as (stream, kind):
         if kind != "other":
             raise InputError(f"{name} is not text. Save the profile as CSV, in two columns.")
-        for block in table.read(text_blocks(name, stream, encoding)):
-            values.append(block.values)
-            lines.append(block.lines)
-            rows += len(block.lines)
-            passed_over = passed_over.plus(block.others)
-            if rows + passed_over.count > MOST_PROFILE_ROWS:
-                raise InputError(f"{name} has over {MOST_PROFILE_ROWS:,} rows. Thin it out.")
-            start = lines[0][0]
-            for line in block.others:
-                if line.number >= start - 1 and _is_broken_row(line, table.layout):
-                    raise _unreadable(name, stray or line, table.layout)
-                if line.number > start and not re.match(COMMENT, line.text):
-                    stray = stray or line
-            if stray and len(block.lines) and block.lines[-1] > stray.number:
-                raise _unreadable(name, stray, table.layout)
-    pairs, numbers = np.concatenate(values), np.concatenate(lines)
-    if not (finite := np.isfinite(pairs).all(axis=1)).all():
-        row = finite.argmin()
-        value = next(value for value in pairs[row] if not np.isfinite(value))
-        raise InputError(
-            f"{name}, line {numbers[row]}: {'NaN' if np.isnan(value) else value} is not a finite "
-            "number. Correct or remove the row."
-        )
+        texts = whole_lines(name, decoded(name, stream, encoding, may_be_raw=False))
+        pairs, numbers, passed_over, last = _rows(name, table, texts)
     notes = table.layout.notes()
     if columns is None and _named_in_reverse(table.layout):
         pairs = pairs[:, ::-1]
         notes += ("Read the second column as the position, going by the columns' names.",)
+    low, high = range or (-np.inf, np.inf)
+    is_outside = (pairs[:, 0] < low) | (pairs[:, 0] > high)
+    if not (usable := np.isfinite(pairs).all(axis=1) | is_outside).all():
+        row = usable.argmin()
+        value = next(value for value in pairs[row] if not np.isfinite(value))
+        raise InputError(
+            f"{name}, line {numbers[row]}: {'NaN' if np.isnan(value) else value} is not a finite "
+            "number. Correct or remove the row, or leave it outside --range LOW HIGH."
+        )
+    for line in false_points(pairs[:, 0], numbers, table.layout, last):
+        if not is_outside[numbers == line.number].all():
+            raise InputError(
+                f"{name}, line {line.number}: {excerpt(line.text)!r} does not fit the other rows, "
+                "and may be a header or a count. If so, remove it or start it with '# '. If it is "
+                f"a point, write its numbers with decimals, as in 1{table.layout.dialect.decimal}0."
+            )
+    finite = np.isfinite(pairs).all(axis=1)
+    pairs, numbers = pairs[finite], numbers[finite]
     return ProfileRows(pairs[:, 0].copy(), pairs[:, 1].copy(), numbers, passed_over, notes)
+
+
+def _rows(
+    name: str, table: Table, texts: Iterable[str]
+) -> tuple[NDArray[np.float64], NDArray[np.int64], PassedOver, Line]:
+    """The rows, their line numbers, the other lines, and the text of the last row."""
+    values, lines, rows = [], [], 0
+    passed_over = PassedOver()
+    end: Line | None = None  # the first line after a row that is neither row nor comment
+    for block in table.read(texts):
+        values.append(block.values)
+        lines.append(block.lines)
+        rows += len(block.lines)
+        passed_over = passed_over.plus(block.others)
+        if rows + passed_over.count > MOST_PROFILE_ROWS:
+            raise InputError(f"{name} has over {MOST_PROFILE_ROWS:,} rows. Thin it out.")
+        start = lines[0][0]
+        # After the table's end anything may follow, even numbers, but no more rows.
+        for line in block.others:
+            if end is None and line.number >= start - 1 and _is_broken_row(line, table.layout):
+                raise _unreadable(name, line, table.layout)
+            if end is None and line.number > start and not re.match(COMMENT, line.text):
+                end = line
+        if block.last_row:
+            last = block.last_row
+        if end and last.number > end.number:
+            raise InputError(
+                f"{name}, line {end.number}: {excerpt(end.text)!r} stands between rows. If a "
+                "second table starts there, keep only one of the two. Otherwise correct or remove "
+                "the line."
+            )
+    return np.concatenate(values), np.concatenate(lines), passed_over, last
 
 
 def _is_broken_row(line: Line, layout: Layout) -> bool:

@@ -12,8 +12,9 @@ from tinygauss.files.samples import Chunks, Samples
 from tinygauss.files.source import display_name, open_input
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal
+from tinygauss.files.text.one_row import as_column
 from tinygauss.files.text.signal import text_samples
-from tinygauss.files.text.table import ENCODING, text_blocks
+from tinygauss.files.text.table import ENCODING, decoded, whole_lines
 
 
 def read_samples(
@@ -27,7 +28,8 @@ def read_samples(
     """Read .npy, WAV, raw samples of `dtype`, or text, in constant memory; "-" is standard input.
 
     `column` is a name, a label, or a number from 1. `decimal` settles a comma that could be read
-    two ways. Problems raise InputError while the chunks are being taken.
+    two ways. A missing value comes as NaN. Problems raise InputError while the chunks are being
+    taken.
     """
     raw = None if dtype is None else raw_type(dtype)
 
@@ -42,7 +44,9 @@ def read_samples(
             elif raw is not None:
                 yield from raw_samples(samples, stream, raw, column)
             else:
-                texts = text_blocks(samples.name, stream, encoding)
-                yield from text_samples(samples, texts, column, decimal)
+                pieces = decoded(samples.name, stream, encoding, may_be_raw=True)
+                if column is None:
+                    pieces = as_column(samples, pieces)
+                yield from text_samples(samples, whole_lines(samples.name, pieces), column, decimal)
 
     return Samples(display_name(path), read)

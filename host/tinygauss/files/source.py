@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import BinaryIO, Literal
 
 from tinygauss.errors import InputError
+from tinygauss.files.foreign import SIGNATURE_BYTES, refuse_unread
 from tinygauss.files.output import STANDARD_STREAM, StrPath
 
 Kind = Literal["npy", "wav", "other"]
@@ -22,7 +23,7 @@ def open_input(path: StrPath) -> Iterator[tuple[BinaryIO, Kind]]:
     standard = os.fspath(path) == STANDARD_STREAM
     try:
         with io.BufferedReader(io.FileIO(0 if standard else path, closefd=not standard)) as stream:
-            yield stream, _kind(name, stream.peek(12))
+            yield stream, _kind(name, stream.peek(SIGNATURE_BYTES)[:SIGNATURE_BYTES])
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from error
 
@@ -30,9 +31,10 @@ def open_input(path: StrPath) -> Iterator[tuple[BinaryIO, Kind]]:
 def _kind(name: str, start: bytes) -> Kind:
     if not start:
         raise InputError(f"{name} is empty. Check the step that should have filled it.")
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1", b"\x1f\x8b\x08\x08")):
-        raise InputError(f"{name} is a workbook or an archive. Save it as CSV, or unpack it.")
     if start.startswith(b"\x93NUMPY"):
         return "npy"
     is_wav = start.startswith((b"RIFF", b"RIFX", b"RF64")) and start[8:12] == b"WAVE"
-    return "wav" if is_wav else "other"
+    if is_wav:
+        return "wav"
+    refuse_unread(name, start)
+    return "other"

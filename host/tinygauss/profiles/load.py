@@ -13,7 +13,8 @@ from tinygauss.files.source import display_name
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal
 from tinygauss.files.text.table import ENCODING
-from tinygauss.profiles.profile import Profile
+from tinygauss.profiles.baseline import Baseline
+from tinygauss.profiles.profile import Profile, check_range
 from tinygauss.stats.laws import Distribution
 
 _CALL = re.compile(r"\s*(?:(?:scipy\.)?stats\.)?([a-z]\w*)\s*(\(.{0,500}\))?\s*", re.ASCII)
@@ -23,6 +24,8 @@ def load_profile(
     source: StrPath,
     *,
     radial: bool = False,
+    range: tuple[float, float] | None = None,
+    baseline: Baseline | None = None,
     columns: Sequence[Column] | None = None,
     decimal: Decimal | None = None,
     encoding: str | None = None,
@@ -32,11 +35,15 @@ def load_profile(
     if call and not os.path.isfile(source):  # noqa: PTH113 (never raises)
         distribution = _freeze(call[1], call[2] or "()")
         options = {"radial": radial, "columns": columns, "decimal": decimal, "encoding": encoding}
-        for option, value in options.items():
-            if value:
+        for option, value in {**options, "range": range, "baseline": baseline}.items():
+            if value is not None and value is not False:
                 raise InputError(f"--{option} has no effect on a SciPy distribution; leave it out")
         return distribution
-    rows = read_profile(source, columns=columns, decimal=decimal, encoding=encoding or ENCODING)
+    if range is not None:
+        check_range(range)
+    rows = read_profile(
+        source, columns=columns, decimal=decimal, encoding=encoding or ENCODING, range=range
+    )
     notes = rows.notes
     if count := rows.passed_over.count:
         first = rows.passed_over.first[0]
@@ -46,6 +53,8 @@ def load_profile(
         rows.positions,
         rows.intensities,
         radial=radial,
+        range=range,
+        baseline=baseline,
         name=display_name(source),
         lines=rows.lines,
         notes=notes,

@@ -1,6 +1,7 @@
 """A picture of a profile against its table's samples."""
 
 import io
+import re
 import warnings
 from pathlib import Path
 
@@ -9,12 +10,20 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from tinygauss.errors import InputError
-from tinygauss.files.output import StrPath
+from tinygauss.files.output import OutputKind, StrPath
 from tinygauss.profiles.table import Table
 from tinygauss.report.text import printable
 from tinygauss.targets.native import NativeTarget
 
-_FORMATS = ("png", "svg", "pdf")
+_MARK = "tinygauss table"
+_MARKED_FIELD = {"png": "Software", "svg": "Creator", "pdf": "Creator"}
+PLOT = OutputKind(
+    "a plot",
+    tuple(f".{kind}" for kind in _MARKED_FIELD),
+    lambda content: bool(
+        re.search(rb"(?:Software\0|<dc:title>|/Creator \()" + _MARK.encode(), content)
+    ),
+)
 _SAMPLES, _BINS, _POINTS = 10**6, 200, 4000
 _PROFILE, _TABLE, _FILL = "#1c2430", "#c2410c", "#a9c8ee"
 _STYLE = {"text.parse_math": False, "legend.frameon": False, "lines.linewidth": 1.0}
@@ -22,7 +31,7 @@ _STYLE = {"text.parse_math": False, "legend.frameon": False, "lines.linewidth": 
 
 def plot_format(path: StrPath) -> str:
     kind = Path(path).suffix.lower().removeprefix(".")
-    if kind not in _FORMATS:
+    if kind not in _MARKED_FIELD:
         raise InputError(f"Cannot plot to {path}. Give a name that ends in .png, .svg or .pdf.")
     return kind
 
@@ -55,5 +64,5 @@ def plot_table(table: Table, kind: str = "png") -> bytes:
         above.legend()
         below.plot(x, held - wanted, color=_TABLE)
         below.set(xlabel="position", ylabel="cdf error\nbefore rounding")
-        figure.savefig(picture, format=kind, dpi=150)
+        figure.savefig(picture, format=kind, dpi=150, metadata={_MARKED_FIELD[kind]: _MARK})
     return picture.getvalue()

@@ -1,13 +1,16 @@
 """A measured profile: its rows checked, put in order and cleared of baseline noise."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from tinygauss.errors import InputError
+from tinygauss.profiles.baseline import Baseline, without_baseline
 from tinygauss.profiles.format import LARGEST_KNOT
 from tinygauss.profiles.law import Floats, LinearLaw
+from tinygauss.stats.laws import is_range
 
 MOST_NEGATIVE_AREA = 0.01
 
@@ -18,6 +21,9 @@ class Profile(LinearLaw):
     """Relative intensities at rising or falling positions, linear between them.
 
     radial: the positions are radii, and each intensity counts for the whole ring.
+    range: (low, high); only the rows from `low` to `high` count.
+    baseline: a level to subtract, or "auto" for that of the profile's ends. Rows that then hold
+        nothing but noise are set to zero.
     lines: where the rows are in their file, for messages.
     """
 
@@ -27,6 +33,8 @@ class Profile(LinearLaw):
         intensities: ArrayLike,
         *,
         radial: bool = False,
+        range: tuple[float, float] | None = None,
+        baseline: Baseline | None = None,
         name: str = "the profile",
         lines: ArrayLike | None = None,
         notes: Sequence[str] = (),
@@ -38,15 +46,23 @@ class Profile(LinearLaw):
         def where(row: int) -> str:
             return f"{name}, {unit} {numbers[row]}"
 
+        self.notes = tuple(notes)
+        if range is not None:
+            inside = _inside(x, range, name)
+            self.notes += (f"Kept the {inside.sum():,} of {len(x):,} rows within the range.",)
+            x, y, numbers = x[inside], y[inside], numbers[inside]
         span = f"{name}, {unit}s {numbers[0]} to {numbers[-1]}"
         _check_values(x, y, radial, where)
         if _falls(x, where, span):
             x, y, numbers = x[::-1], y[::-1], numbers[::-1]
         if not y.any():
             raise InputError(f"{span}: every intensity is zero. Check the file, or give --columns.")
+        if baseline is not None:
+            y, note = without_baseline(x, y, baseline, radial=radial, name=name)
+            self.notes += (note,)
         self.radial = radial
         self.clipped_share = _negative_share(x, y, radial, where)
-        """The area below zero, over that above it."""
+        """The area below zero, as a share of all the area between the profile and zero."""
         self.clipped_positions: Floats = x[y < 0]
         super().__init__(x, np.maximum(y, 0), f"{name}, radial" if radial else name, radial=radial)
         if not self._area > 0:
@@ -54,7 +70,6 @@ class Profile(LinearLaw):
                 f"{where(int(y.argmax()))}: the intensity is above zero only over no width. "
                 "Give it rows at two different positions."
             )
-        self.notes = tuple(notes)
         if len(self.clipped_positions):
             self.notes += (
                 f"Clipped {len(self.clipped_positions):,} of {len(x):,} intensities to zero: "
@@ -75,13 +90,29 @@ def _columns(positions: ArrayLike, intensities: ArrayLike, name: str) -> tuple[F
     return x, y
 
 
+def check_range(ends: Any) -> None:
+    if not (is_range(ends)):
+        raise InputError(f"the range must be two positions, LOW below HIGH, not {ends!r}")
+
+
+def _inside(x: Floats, ends: tuple[float, float], name: str) -> NDArray[np.bool_]:
+    check_range(ends)
+    inside = ~((x < ends[0]) | (x > ends[1]))  # NaN stays, to be reported
+    if inside.sum() < 2:
+        raise InputError(
+            f"{name} has under two rows from {ends[0]:.10g} to {ends[1]:.10g}. Its positions run "
+            f"from {x.min():.10g} to {x.max():.10g}; give a --range within those."
+        )
+    return inside
+
+
 def _check_values(x: Floats, y: Floats, radial: bool, where: Where) -> None:
     unusable = "is not a finite number. Correct or remove the row."
     for values, bad, words in (
         (x, ~np.isfinite(x), unusable),
         (y, ~np.isfinite(y), unusable),
         (x, np.abs(x) > LARGEST_KNOT, "is too far out for float32. Use larger units."),
-        (x, (x < 0) & radial, "is no radius. Keep the rows from 0 outwards, or drop --radial."),
+        (x, (x < 0) & radial, "is no radius. Give a --range from 0 outwards, or drop --radial."),
     ):
         if bad.any():
             row = int(bad.argmax())
@@ -97,7 +128,14 @@ def _falls(x: Floats, where: Where, span: str) -> bool:
         row = int(back.argmax()) + 1
         raise InputError(
             f"{where(row)}: position {x[row]:.10g} turns back after {x[row - 1]:.10g}. "
-            "Keep one sweep and sort it by position, or give --columns."
+            "If the file has several sweeps, keep one. If its rows are only out of order, sort "
+            "them. If these are not its positions, give --columns."
+        )
+    # Only the first and the last row at a position have any effect.
+    if 2 * np.count_nonzero((directions[:-1] == 0) & (directions[1:] == 0)) > len(x) > 8:
+        raise InputError(
+            f"{span}: most rows repeat a position, as in a map of two dimensions. Keep one line "
+            "through it, or give --columns, or save the positions with more digits."
         )
     return bool(direction < 0)
 
@@ -107,11 +145,13 @@ def _negative_share(x: Floats, y: Floats, radial: bool, where: Where) -> float:
         return 0.0
     scaled = y / np.abs(y).max() * (x if radial else 1)
     below, above = (float(np.trapezoid(np.maximum(side, 0), x)) for side in (-scaled, scaled))
-    if below >= MOST_NEGATIVE_AREA * above:
-        amount = f"{100 * below / above:.3g}% of the area" if above else "all of the area"
+    share = below / (below + above) if below else 0.0
+    if share >= MOST_NEGATIVE_AREA:
+        amount = f"{100 * share:.3g}% of the area" if above else "all of the area"
         raise InputError(
             f"{where(int(y.argmin()))}: intensity {y.min():g} is the lowest, and {amount} lies "
-            f"below zero. Under {MOST_NEGATIVE_AREA:.0%} is clipped as noise. Correct the "
-            "baseline, or convert decibels to linear units."
+            f"below zero; under {MOST_NEGATIVE_AREA:.0%} is clipped as noise. Convert decibels to "
+            "linear units, cut off noisy ends with --range LOW HIGH, or take away an offset with "
+            "--baseline VALUE or --baseline auto."
         )
-    return below / above
+    return share

@@ -1,16 +1,24 @@
 """Results as one self-contained page."""
 
+import re
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from tinygauss.files.output import StrPath, write_file
-from tinygauss.report import plots, text
+from tinygauss.files.output import OutputKind, StrPath
+from tinygauss.report import text
 from tinygauss.results import Outcome, Section, Trial
+
+_OPENING = re.compile(
+    rb"\s*<!doctype html>.{1,400}tinygauss [^<]*</title>.*<h1>tinygauss <span>", re.DOTALL
+)
+REPORT = OutputKind("a report", (".html", ".htm"), lambda content: bool(_OPENING.match(content)))
 
 
 def render(outcome: Outcome) -> str:
+    from tinygauss.report import plots  # Matplotlib is slow to load, and REPORT does not need it
+
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("tinygauss.report", "templates"),
         autoescape=True,
@@ -24,7 +32,8 @@ def render(outcome: Outcome) -> str:
 
 
 def write_report(outcome: Outcome, path: StrPath) -> None:
-    write_file(path, render(outcome))
+    """Replaces an earlier report, but no other file."""
+    REPORT.write(path, render(outcome))
 
 
 def _shown(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """One line of text, split into cells."""
 
 import csv
+import math
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -8,11 +9,23 @@ from functools import cache
 LETTER = r"[^\W\d_]"
 # Also Arduino's "ovf", and the spellings of Microsoft's C library.
 NON_FINITE = r"(?i:nan(?:\(\w*\))?|inf(?:inity)?|ovf|∞|1\.#(?:inf|ind|[qs]nan)0*)"
+# How R, pandas, JSON, databases, spreadsheets and people write that a value is not there.
+MISSING = (
+    r'(?:(?i:n/?a|n\.[ad]\.|<na>|null|none|nil|undefined|missing|err:\d+)|""|\\N|--?|[–—.]|\?+'
+    rf"|#(?:N/[AD]|NV|{LETTER}[\w/ ]*[!?]|[¡¿][\w/]+[!?]))"
+)
+LOG_LEVEL = r"(?i:trace|debug|dbg|verbose|info|notice|warning|warn|wrn|error|err|critical|fatal)"
 TIMESTAMP = (
     r"(?:\d{1,2}:\d\d:\d\d(?:[.:]\d+)?(?:,\d{3}(?=[ \]]))?(?:[+-]\d\d:?\d\d\b)?"
     r"|\d{4}-\d\d-\d\dT?|\d{1,4}/\d\d?/\d{1,4}|\d\d?[.-]\d\d?[.-]\d{4})"
 )
-COMMENT = r"[ \t]*(?:#(?![A-Z\d])|//)"  # but not #N/A, nor sample #12
+COMMENT = r"[ \t]*(?:#(?![A-Z\d¡¿]|\w+[!?]|n/a)|//)"  # but not #N/A, nor sample #12
+# A level stands in brackets, in capitals, or as one letter before the time or a tag. Elsewhere
+# "error" and "I" are labels of signals.
+_LEVEL_PLACE = (
+    rf"(?<=[<\[])(?:{LOG_LEVEL}|(?i:inf)|[EWID])(?= ?[>\]])|(?=[A-Z]{{3}}){LOG_LEVEL}\b"
+    r"|[EWIDV](?= \(0?\)?$| \(0\)|/\w)"
+)
 _BEFORE_VALUE = re.compile(r"\[?$|.*[:=>\]]$")
 
 
@@ -44,7 +57,9 @@ class Dialect:
     def number(self) -> str:
         """A pattern for one number."""
         mark = re.escape(self.decimal)
-        finite = rf"(?:\d++(?:{mark}\d*+)?+|{mark}\d++)(?:[eE][-+]?\d++)?+(?!#)"
+        # A comma with no digits after it parts two numbers, as in "400, 0,5".
+        decimals = r"\d*+" if self.decimal == "." else r"\d++"
+        finite = rf"(?:\d++(?:{mark}{decimals})?+|{mark}\d++)(?:[eE][-+]?\d++)?+(?!#)"
         return rf"[-+]?+(?:{finite}|{NON_FINITE})"
 
     def fields(self, line: str) -> list[str]:
@@ -103,7 +118,21 @@ def _general(text: str) -> str:
 
 
 def pattern_for(general: str) -> str:
-    """A pattern for every text that `_general` turns into this one."""
-    varying = {"0": r"\d++", " ": " ++", "PM": "[AP]M", "[": r"\[ *+", "(": r"\( *+"}
-    pieces = re.findall(rf"(?<=\d)T|{LETTER}\w*|.", general)
-    return "".join(varying.get(piece) or re.escape(piece) for piece in pieces)
+    """A pattern for every text that `_general` turns into this one, at any log level."""
+    varying = {"0": r"\d++", " ": " *+", "PM": "[AP]M", "[": r"\[ *+", "(": r"\( *+"}
+    parts = []
+    for match in re.finditer(rf"(?P<level>{_LEVEL_PLACE})|(?<=\d)T|{LETTER}\w*|.", general):
+        if match["level"]:
+            parts.append(rf"(?:{LOG_LEVEL}|(?i:inf)|[EWIDV]) *+")
+        else:
+            parts.append(varying.get(match[0]) or re.escape(match[0]))
+    return "".join(parts)
+
+
+def parse_number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:  # a spelling of NaN or infinity that Python does not know
+        if re.search("nan|ind", text, re.IGNORECASE):
+            return math.nan
+        return -math.inf if text.startswith("-") else math.inf

@@ -11,7 +11,8 @@ from tinygauss.files.samples import Line, excerpt
 from tinygauss.files.text.cells import Cell, Dialect, Form
 
 Column = str | int
-"""A column's name, or its number counted from 1."""
+"""A column's name, or its position counted from 1. Where a number could be either, "name=1" and
+"position=1" say which it is."""
 
 _FEWEST_TO_TELL_A_CLOCK = 10  # random samples come in rising order once in 10! tries
 
@@ -30,19 +31,25 @@ class Rows:
         return [index for index, form in enumerate(self.forms) if form]
 
     def title(self, index: int) -> str:
+        """The position, and the name just above the rows; all names if others share that one."""
         names = self.names[index]
-        return f"{index + 1} ({excerpt(names[0])!r})" if names else f"{index + 1}"
+        if not names:
+            return f"{index + 1}"
+        is_shared = sum(others[-1:] == names[-1:] for others in self.names) > 1
+        return f"{index + 1} ({excerpt(' '.join(names) if is_shared else names[-1])!r})"
 
     def find(self, column: Column) -> list[int]:
         """The numeric columns that `column` may mean."""
         wanted = str(column).strip()
-        if wanted.isdecimal():
-            return [index for index in self.numeric if index + 1 == int(wanted)]
+        placed = [index for index in self.numeric if str(index + 1) == wanted]
+        if isinstance(column, int):
+            return placed
+        wanted = wanted.removeprefix("name=")
         for simplify in (str, _folded, _without_unit):
             found = [i for i in self.numeric if simplify(wanted) in map(simplify, self.names[i])]
             if found:
-                return found
-        return []
+                return list(dict.fromkeys(placed + found))
+        return placed
 
     def rises(self, index: int) -> bool:
         """Does this column count or tell the time?"""
@@ -52,6 +59,11 @@ class Rows:
             return False
         falls = sum(b < a for a, b in pairwise(values))  # a reset starts the clock again
         return len(set(values)) >= _FEWEST_TO_TELL_A_CLOCK and falls <= len(values) // 100
+
+
+def with_position_read(column: Column) -> Column:
+    found = re.fullmatch(r"position=(\d+)", str(column).strip())
+    return int(found[1]) if found else column
 
 
 def name_columns(
@@ -82,6 +94,12 @@ def choose_named(
                 raise InputError(f"Column {rows.title(found[0][0])} is given twice. Name two.")
             return rows, [indices[0] for indices in found]
         if all(found):
+            unclear = next(str(column).strip() for column in columns if len(rows.find(column)) > 1)
+            if unclear.isdecimal():
+                raise InputError(
+                    f"In {name}, {unclear} is both a name and a position: the columns are "
+                    f"{_listed(rows)}. Write name={unclear} or position={unclear}."
+                )
             raise InputError(
                 f"{name} has several columns of that name: {_listed(rows)}. Give the number."
             )
@@ -99,9 +117,18 @@ def choose_unnamed(name: str, rows: Rows, wanted: int) -> list[int]:
     if len(indices) != wanted:
         option = "--column" if wanted == 1 else "--columns POSITION,INTENSITY"
         first = rows.lines[0]
+        advice = f"Choose with {option}, by name or number."
+        if len(rows.numeric) > max(len(rows.lines), 20):
+            advice = (
+                f"If the values run along the rows, transpose the table. Otherwise c{advice[1:]}"
+            )
+        elif wanted > 1 and re.fullmatch(r"[-+]?\d+(,[-+]?\d+)+", first.text.strip()):
+            advice = (
+                f"If commas mark decimals too, save it with semicolons. Otherwise c{advice[1:]}"
+            )
         raise InputError(
             f"{name}, line {first.number}: {excerpt(first.text)!r} has numbers in columns "
-            f"{_listed(rows)}. Choose with {option}, by name or number."
+            f"{_listed(rows)}. {advice}"
         )
     return indices
 

@@ -10,7 +10,7 @@ from tinygauss.files.text.cells import LETTER, TIMESTAMP, Dialect
 
 Decimal = Literal["point", "comma"]
 
-_COMMA_NUMBER = re.compile(r"(?<![\d.,])([-+]?\d+),(\d+)(?![\d.,])")
+_COMMA_NUMBER = re.compile(r"(?<![\d.,])([-+]?\d+),(\d+)(?![\d.]|,\S)")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}((,\d{3})+\.|(\.\d{3})+,|([ ']\d{3})+[.,])\d")
 _QUOTED = re.compile(r'"[^"]*"')
 
@@ -25,15 +25,18 @@ def find_dialect(
     if 2 * sum('":' in line.text for line in data) > len(data):
         return Dialect(None, ".")  # a JSON object on each line
     unquoted = [_QUOTED.sub("0", line.text).strip() for line in data]
-    separator = next(
-        (mark for mark in ";\t," if 2 * sum(mark in text for text in unquoted) > len(data)), None
-    )
+    # A table may be followed by a longer block of single numbers, whose commas mark decimals.
+    least = {";": 0.1, "\t": 0.1, ",": 0.5} if several_columns else dict.fromkeys(";\t,", 0.5)
+    shares = {mark: sum(mark in text for text in unquoted) / max(len(data), 1) for mark in least}
+    separator = next((mark for mark in least if shares[mark] > least[mark]), None)
     widths = {len(text.split()) for text in unquoted}
     if separator == "\t" and len(widths) == 1 < len({line.text.count("\t") for line in data}):
         separator = None  # tabs that only line the columns up
     if decimal:
         comma = decimal == "comma"
         if comma and separator == "," and not any('"' in line.text for line in data):
+            if run_on := [line for line in data if re.search(r"\d,\d+,[-+]?\d", line.text)]:
+                raise _commas_for_both(name, run_on[0])
             separator = None
     elif separator == ",":
         if _commas_are_decimal(name, lines, data, several_columns):
@@ -52,6 +55,22 @@ def refuse_thousands(name: str, line: Line, dialect: Dialect) -> None:
             f"{name}, line {line.number}: {excerpt(line.text)!r} has a thousands separator. "
             "Save the file without them."
         )
+
+
+def refuse_commas_for_both(name: str, rows: list[Line]) -> None:
+    """In "400,05,20,3", the 05 shows that commas mark the decimals as well as part the numbers."""
+    if all(re.fullmatch(r"[-+]?\d+(?:,[-+]?\d+){2,},?", line.text.strip()) for line in rows):
+        for line in rows:
+            if re.search(r",0\d", line.text):
+                raise _commas_for_both(name, line)
+
+
+def _commas_for_both(name: str, line: Line) -> InputError:
+    return InputError(
+        f"{name}, line {line.number}: in {excerpt(line.text)!r}, commas seem to part the columns "
+        "and to mark decimals too. Save the file with semicolons between the columns; or, if all "
+        "its numbers are whole, give --decimal point."
+    )
 
 
 def _likely_data(lines: list[Line]) -> list[Line]:
@@ -79,11 +98,17 @@ def _uses_decimal_commas(name: str, data: list[Line]) -> bool:
 def _commas_are_decimal(name: str, lines: list[Line], data: list[Line], several: bool) -> bool:
     """Is "12,5" one number or two?"""
     rest = [_COMMA_NUMBER.sub("0", line.text) for line in data]
-    against = sum(bool(re.search(r',|\d\.\d|"', text)) for text in rest)
-    if against > len(data) / 10:
-        return False
     pairs = [_COMMA_NUMBER.findall(line.text) for line in data]
-    if 2 * sum(len(re.findall(r"(?<![\w+-])[-+]?\d+", text)) > 1 for text in rest) > len(data):
+    # In "400,5, 20,3" a comma and a space part the numbers.
+    is_spaced = 10 * sum(", " in text for text in rest) >= 9 * len(data)
+    rest = [text.replace(", ", " ") for text in rest] if is_spaced else rest
+    against = sum(bool(re.search(r',|\d\.\d|"', text)) for text in rest)
+    if against > len(data) / 10 or 10 * sum(map(bool, pairs)) < len(data):
+        return False
+    if is_spaced:
+        if any(len(found) != 1 for found in pairs):
+            return True
+    elif 2 * sum(len(re.findall(r"(?<![\w+-])[-+]?\d+", text)) > 1 for text in rest) > len(data):
         if all(re.fullmatch(r"[-+\d\seE]*", text) for text in rest) or any(
             len(found) > 1 for found in pairs
         ):
@@ -91,7 +116,7 @@ def _commas_are_decimal(name: str, lines: list[Line], data: list[Line], several:
     elif several:
         return False
     left, right = zip(*(found[0] for found in pairs if found), strict=True)
-    if len(left) > 4 and all(int(a) < int(b) for a, b in pairwise(left)):
+    if len(left) > 4 and not is_spaced and all(int(a) < int(b) for a, b in pairwise(left)):
         return False  # a counter, then a reading
     if "-0" in left or any(re.match(r"0\d", digits) for digits in right):
         return True  # nobody writes a whole number as -0 or 05

@@ -7,14 +7,29 @@ from dataclasses import dataclass
 
 from tinygauss.errors import InputError
 from tinygauss.files.samples import Line, excerpt
-from tinygauss.files.text.cells import COMMENT, LETTER, NON_FINITE, Cell, Dialect, Form, pattern_for
-from tinygauss.files.text.columns import Column, Rows, choose_named, choose_unnamed, name_columns
-from tinygauss.files.text.dialect import Decimal, find_dialect
+from tinygauss.files.text.cells import (
+    COMMENT,
+    LETTER,
+    MISSING,
+    NON_FINITE,
+    Cell,
+    Dialect,
+    Form,
+    pattern_for,
+)
+from tinygauss.files.text.columns import (
+    Column,
+    Rows,
+    choose_named,
+    choose_unnamed,
+    name_columns,
+    with_position_read,
+)
+from tinygauss.files.text.dialect import Decimal, find_dialect, refuse_commas_for_both
 
 LONGEST_ROW = 65_536  # characters
 _STUDIED_LINES = 250  # this many from the top, and as many again spread over the rest
 _STUDIED_CHARACTERS = 200_000
-_LIKE_A_NUMBER = r'[-+(]?\d[^;\t"\n]{0,40}'
 _ACCOUNTANTS_NEGATIVE = re.compile(r"\(\d+[.,]\d+\)|\d[\d.,]*-")
 
 
@@ -29,23 +44,22 @@ class Layout:
         """Does a row hold nothing but numbers?"""
         return all(form == Form() for form in self.example.forms)
 
-    def row(self, *, loose: bool = False) -> str:
+    def row(self, *, value: str | None = None) -> str:
         """A pattern for a row, with a group for each chosen cell, from left to right.
 
-        If `loose`, anything that starts like a number will do for a chosen cell.
+        `value` is a pattern to stand in those cells in place of a number.
         """
-        number = _LIKE_A_NUMBER if loose else self.dialect.number
+        number, wanted = self.dialect.number, value or self.dialect.number
         separator, forms = self.dialect.separator, self.example.forms
         pad = " *+" if separator else r"[ \t]*+"
         cells = []
         for index, form in enumerate(forms):
-            value = f"({number})" if index in self.chosen else None
+            content = f"({wanted})" if index in self.chosen else None
             if form and separator is None:
                 # The lookahead keeps a garbled "0.120.53" from passing as two numbers.
-                value = rf"{value or self.dialect.number}(?![\d.])"
-            if form and value:
-                after = "" if loose and index in self.chosen else form.after
-                parts = (pattern_for(form.before), value, pattern_for(after))
+                content = rf"{content or f'(?:{number}|{MISSING})'}(?![\d.])"
+            if form and content:
+                parts = (pattern_for(form.before), content, pattern_for(form.after))
                 cell = pad.join(filter(None, parts))
                 cells.append(f'{pad}"?+{pad}{cell}{pad}"?+{pad}' if separator else pad + cell)
             else:
@@ -78,6 +92,8 @@ def find_layout(
     name: str, text: str, wanted: int, columns: Sequence[Column] | None, decimal: Decimal | None
 ) -> Layout | None:
     """The commonest form of line in `text` with `wanted` numbers or more, if it has one."""
+    if columns:
+        columns = list(map(with_position_read, columns))
     everything = text.split("\n")
     lines = _study(everything)
     candidates = [line for line in lines if not re.match(COMMENT, line.text)]
@@ -93,6 +109,8 @@ def find_layout(
             dialect, groups = free, free_groups
     if not groups:
         return None
+    if dialect.separator == "," and decimal is None and wanted > 1:
+        refuse_commas_for_both(name, groups[0].lines)
     if columns:
         layout = Layout(dialect, *choose_named(name, groups, columns))
     else:

@@ -1,7 +1,6 @@
 """Blocks of text turned into numbers, with the line that each came from."""
 
 import io
-import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 
 from tinygauss.errors import InputError
 from tinygauss.files.samples import Line
+from tinygauss.files.text.cells import parse_number
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal
 from tinygauss.files.text.layout import Layout, find_layout
@@ -29,7 +29,8 @@ class Block:
     values: NDArray[np.float64]  # a row for each line that is one, a column for each one wanted
     lines: NDArray[np.int64]  # their line numbers
     others: list[Line]  # the lines that are neither rows nor empty
-    unfinished: Line | None  # the last row again, if no line end follows it
+    last_row: Line | None
+    unfinished: Line | None  # the last line again, if no line end follows it
 
 
 def looks_binary(text: str) -> bool:
@@ -37,25 +38,37 @@ def looks_binary(text: str) -> bool:
     return len(_NOT_TEXT.findall(start)) > len(start) / 4
 
 
-def text_blocks(name: str, stream: BinaryIO, encoding: str) -> Iterator[str]:
-    """Whole lines, about a megabyte at a time."""
+def decoded(name: str, stream: BinaryIO, encoding: str, *, may_be_raw: bool) -> Iterator[str]:
+    """The text, about a megabyte at a time."""
     try:
         text = io.TextIOWrapper(stream, encoding, errors="replace")
     except LookupError as error:
         raise InputError(f"Unknown encoding {encoding!r}. Give one such as utf-16.") from error
     with text:
-        first = True
-        while block := text.read(_BLOCK_CHARACTERS):
-            if first and looks_binary(block):
-                raise InputError(
-                    f"{name} is not {encoding.removesuffix('-sig').upper()} text. Give --dtype for "
-                    'raw samples, or --encoding utf-16 for Windows\' "Unicode" text.'
-                )
-            first = False
-            rest = text.readline(_BLOCK_CHARACTERS)
-            if len(rest) == _BLOCK_CHARACTERS:
+        piece = text.read(_BLOCK_CHARACTERS)
+        if looks_binary(piece):
+            otherwise = "--dtype for raw samples" if may_be_raw else "a CSV file"
+            raise InputError(
+                f"{name} is not {encoding.removesuffix('-sig').upper()} text. Give "
+                f'--encoding utf-16 for Windows\' "Unicode" text, or else {otherwise}.'
+            )
+        while piece:
+            yield piece
+            piece = text.read(_BLOCK_CHARACTERS)
+
+
+def whole_lines(name: str, pieces: Iterable[str]) -> Iterator[str]:
+    """Blocks that end at a line end, all but the last of about a megabyte."""
+    block = ""
+    for piece in pieces:
+        block += piece
+        if len(block) >= _BLOCK_CHARACTERS:
+            lines, end, block = block.rpartition("\n")
+            if not end:
                 raise InputError(f"{name} has a line of over a megabyte. Put one row on a line.")
-            yield block + rest
+            yield lines + end
+    if block:
+        yield block
 
 
 class Table:
@@ -79,14 +92,19 @@ class Table:
             others = [
                 Line(next_line + index, lines[index])
                 for index in np.flatnonzero(~is_row).tolist()
-                if lines[index].strip(' \t,;"\x00\x1a')
+                if lines[index].strip(' \t,;"\x00\x1a') or self._is_empty_cell(lines[index])
             ]
             numbers = next_line + np.flatnonzero(is_row)
+            last = Line(int(numbers[-1]), lines[numbers[-1] - next_line]) if len(numbers) else None
             next_line += len(lines)
-            unfinished = Line(next_line - 1, lines[-1]) if body == text and is_row[-1] else None
-            yield Block(values, numbers, others, unfinished)
+            unfinished = Line(next_line - 1, lines[-1]) if body == text else None
+            yield Block(values, numbers, others, last, unfinished)
         if next_line == 1:
             raise InputError(f"{self._name} is empty. Check the step that should have filled it.")
+
+    def _is_empty_cell(self, line: str) -> bool:
+        """In a file of one column, CSV writers put "" for a missing value."""
+        return len(self.layout.example.forms) == 1 and line.strip() == '""'
 
     def _learn(self, text: str) -> None:
         layout = find_layout(self._name, text, self._wanted, self._columns, self._decimal)
@@ -133,16 +151,7 @@ class Table:
         try:
             return np.array(texts, np.float64)
         except ValueError:
-            return np.array([_number(text) for text in texts])
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:  # a spelling of NaN or infinity that Python does not know
-        if re.search("nan|ind", text, re.IGNORECASE):
-            return math.nan
-        return -math.inf if text.startswith("-") else math.inf
+            return np.array([parse_number(text) for text in texts])
 
 
 def _tidy(text: str) -> str:

@@ -1,0 +1,143 @@
+"""Tells a line that looks like a sample from a message, when neither has the form of a row."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from tinygauss.files.samples import Line
+from tinygauss.files.text.cells import (
+    LETTER,
+    LOG_LEVEL,
+    MISSING,
+    NON_FINITE,
+    TIMESTAMP,
+    parse_number,
+    pattern_for,
+)
+from tinygauss.files.text.layout import LONGEST_ROW, Layout
+
+_LEVEL_TAG = (
+    rf"(?:[<\[] *{LOG_LEVEL} *[>\]]|\b{LOG_LEVEL}\b:?|\b[EWIDV] \(\d+\)|\[[EWIDV]\]|\b[EW]:)"
+)
+_DECORATION = re.compile(rf"\[? *{TIMESTAMP}(?: ?[AP]M\b|Z\b)?\]?(?: +-?>)?|{_LEVEL_TAG}")
+_ALARM = re.compile(r"(?i:\b(?:warn|wrn|err|crit|fatal))|\b[EW](?: \(\d|[\]:/])")
+_FAILURE = re.compile(r"(?i)err|fail|time.?out|invalid|over|under|miss|lost|drop|clip|satur|\bOL\b")
+_WORD = re.compile(rf"(?<![\w.])(?!{NON_FINITE}\b){LETTER}{{1,80}}|(?<=\d)(?![eE][-+\d]){LETTER}+")
+_NUMBER = re.compile(rf"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|\b{NON_FINITE}\b")
+_OPENS_WITH_NUMBER = re.compile(rf"[\W_]*+(?:\d|{NON_FINITE}\b)")
+UNKNOWN = (math.nan,)
+_MANY_NUMBERS = 10
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A line that looks like a sample, and the values that it may stand for."""
+
+    line: Line
+    values: tuple[float, ...]
+    anywhere: bool = False  # otherwise only between rows: above or below them, it is a banner
+
+
+class LineReader:
+    """Looks at what a line has in the place where a row has its value."""
+
+    def __init__(self, layout: Layout) -> None:
+        rows, self._index, self._dialect = layout.example, layout.chosen[0], layout.dialect
+        self._width = len(rows.forms)
+        form = rows.forms[self._index]
+        assert form
+        self.is_table = self._width > 1 and self._dialect.separator is not None
+        self._has_prefix = self._index > 0 or bool(form.before)
+        self._has_text_first = rows.forms[0] is None and not re.match(TIMESTAMP, rows.lines[0].text)
+        self._names = {name.casefold() for name in rows.names[self._index]}
+        around = " ".join(f"{each.before} {each.after}" for each in rows.forms if each)
+        self._own_words = set(_words(around))
+        labels = re.findall(
+            rf"{LETTER}\w*", re.sub(rf"{_LEVEL_TAG}|\bPM\b|\d[TZ]", "", form.before)
+        )
+        self._label = re.compile(rf"(?i)(?<!\w){re.escape(labels[-1])}(?!\w)") if labels else None
+        number, mark = self._dialect.number, re.escape(self._dialect.decimal)
+        self._only_value = re.compile(rf'[\s:="]*+({number})[ "]*+{pattern_for(form.after)}\s*')
+        self._decimals = re.compile(rf"(?<![\w.])[-+]?\d+{mark}\d+(?:[eE][-+]?\d+)?(?!{mark}?\d)")
+        whole = all(re.fullmatch(r"[-+]?\d+", cells[self._index].text) for cells in rows.cells)
+        self._alike = re.compile(r"(?<![\w.])[-+]?\d+(?!\.?\d)") if whole else self._decimals
+
+    def is_blank(self, line: Line) -> bool:
+        """An empty line that a serial monitor gave a timestamp, or a table's row of one `""`."""
+        if self.is_table or self._label:
+            return line.text.strip() == '""'
+        return '"' not in line.text
+
+    def read(self, line: Line, *, is_above_rows: bool) -> float | Doubt | None:
+        """The line's sample if that is certain, a Doubt if it may be one, or else None."""
+        text = _DECORATION.sub(" ", line.text[:LONGEST_ROW])
+        before, place, is_whole = self._split(text)
+        if line.number == 1 and self._has_prefix and not is_whole:
+            return None  # the capture began in the middle of this row
+        is_ours = self._own_words.issuperset(_words(before))
+        value = self._only_value.fullmatch(place) if is_whole and is_ours else None
+        if value and (not is_above_rows or re.search(_LEVEL_TAG, line.text)):
+            return parse_number(value[1].replace(",", "."))
+        words = [word for word in _words(place) if word not in self._own_words]
+        if is_ours and _OPENS_WITH_NUMBER.match(place):
+            return self._odd_number(line, place, words, is_whole=is_whole)
+        is_alarm = bool(_ALARM.search(line.text))
+        if self._label and not is_whole and not is_alarm:
+            return None  # it has a label of its own
+        alike = (_NUMBER if is_alarm and is_whole else self._alike).findall(place)
+        if len(alike) == 1:
+            # "Gain 2.5" may be a banner, but "clipped 2.5" is not.
+            anywhere = bool(_FAILURE.search(place)) and len(words) <= 2 and is_ours
+            return Doubt(line, (parse_number(alike[0].replace(",", ".")),), anywhere)
+        if not (is_whole and is_ours) or place.strip().casefold() in self._names:
+            return None
+        # Words stand where a row has its value.
+        is_lost = len(words) <= 3 and bool(_FAILURE.search(line.text))
+        if self._label or self._width > 1:
+            is_lost |= is_alarm or len(words) <= 1 or self.is_table
+        return Doubt(line, UNKNOWN) if is_lost else None
+
+    def _odd_number(self, line: Line, place: str, words: list[str], *, is_whole: bool) -> Doubt:
+        """For a number with something unusual in it or after it, such as "57,0" or "4095 CLIP"."""
+        numbers = _NUMBER.findall(place.replace(self._dialect.decimal, "."))
+        if self._label and self._index < self._width - 1:
+            numbers = numbers[:1]  # the others are those of later columns
+        # A banner may say "115200 baud".
+        anywhere = len(words) <= 1 and bool(self._decimals.search(place) or _FAILURE.search(place))
+        anywhere |= not (words or self.is_table) and (len(numbers) == 1 or "," in place)
+        anywhere |= len(numbers) >= _MANY_NUMBERS
+        lacks_cells = self._width > 1 and not (is_whole or self._label or anywhere)
+        if "0x" in place.lower():
+            return Doubt(line, UNKNOWN, len(place.split()) == 1)
+        if lacks_cells:
+            return Doubt(line, UNKNOWN)
+        return Doubt(line, tuple(map(parse_number, numbers)), anywhere)
+
+    def _split(self, text: str) -> tuple[str, str, bool]:
+        """What comes before the value's place, what stands in it, and whether the line has a row's
+        label or cells. If it has not, the whole line is taken for both."""
+        separator = self._dialect.separator
+        if self._label:
+            if found := self._label.search(text):
+                place = text[found.end() :]
+                return (
+                    text[: found.start()],
+                    place.split(separator)[0] if separator else place,
+                    True,
+                )
+        elif self._width == 1:
+            return "", text, True
+        else:
+            cells = self._dialect.fields(text) if separator else text.split()
+            while len(cells) > self._width and not cells[-1]:
+                cells.pop()
+            if len(cells) > self._index:
+                is_name = self._index > 0 and not self._has_text_first
+                first = "" if re.fullmatch(MISSING, cells[0]) or not is_name else cells[0]
+                more = cells[self._width :]
+                return first, " ".join([cells[self._index], *more]), len(cells) >= self._width
+        return text, text, False
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
