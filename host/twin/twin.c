@@ -1,7 +1,7 @@
 #include "twin.h"
 
-#include "tg_float.h"
 #include "tg_mwc.h"
+#include "tg_pairs.h"
 #include "tg_table.h"
 
 void twin_fill_u32(tg_rng *rng, uint32_t *out, size_t n) {
@@ -27,14 +27,13 @@ static bool is_zero(const tg_mwc *mwc) {
 }
 
 static bool is_running(const tg_mwc *mwc) {
-    const bool all_ones = (mwc->x & mwc->y & mwc->z) == UINT32_MAX;
-    return !is_zero(mwc) && mwc->carry < TG_MWC_MULTIPLIER - all_ones;
+    return !tg_mwc_is_stuck(mwc) && mwc->carry < TG_MWC_MULTIPLIER;
 }
 
 bool twin_is_state(const tg_rng *rng) {
     if (rng->seeded == 0) {
         return is_zero(&rng->layers) && is_zero(&rng->uniform) && rng->has_spare == 0;
     }
-    return rng->seeded == 1 && rng->has_spare <= 1 && tg_is_finite(rng->spare) &&
+    return rng->seeded == 1 && (rng->has_spare == 0 || tg_has_spare(rng)) &&
            is_running(&rng->layers) && is_running(&rng->uniform);
 }

@@ -10,7 +10,7 @@ void twin_fill_u32(tg_rng *rng, uint32_t *out, size_t n);
 void twin_quantiles(const uint32_t *words, float *out, size_t n);
 void twin_table_samples(const uint32_t *table, const uint32_t *words, float *out, size_t n);
 
-// Whether tg_seed and the samplers could have left this state. A stuck generator would hang them.
+// Whether tg_seed and the samplers could have left this state.
 bool twin_is_state(const tg_rng *rng);
 
 #endif

@@ -29,12 +29,16 @@ typedef struct {
 
 // The caller owns the state. It is plain data: a copy repeats the original's sequence. Its fields
 // are private. Give each thread and each interrupt handler a state of its own.
+//
+// No content of the state can hang a call or give a sample that is not finite. A state that is all
+// zeros, or all ones as in erased flash, acts as seed 0, stream 0. Other junk gives a sequence of
+// its own, but only tg_seed makes sequences independent.
 typedef struct {
     tg_mwc layers;  // feeds the Ziggurat's fast path
     tg_mwc uniform; // feeds everything else
     float spare;    // the unused half of a Box-Muller or polar pair
     uint16_t has_spare;
-    uint16_t seeded;
+    uint16_t seeded; // 1 after tg_seed; it helps the host to recognise a stored state
 } tg_rng;
 
 // A call that refuses its arguments leaves the buffer and the state untouched.
@@ -61,7 +65,6 @@ const char *tg_status_text(tg_status status);
 const char *tg_version(void);
 
 // Every seed is good. The 2^32 streams of a seed cannot overlap within 2^93 draws.
-// A state that is all zeros acts as seed 0, stream 0.
 void tg_seed(tg_rng *rng, uint64_t seed, uint32_t stream);
 
 // 32 uniform bits. Like tg_normal, it has no way to report a null `rng`.

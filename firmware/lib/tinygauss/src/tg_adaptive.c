@@ -132,7 +132,7 @@ tg_status tg_adaptive_f32(tg_rng *rng, float *out, size_t n, tg_hull *hull) {
     if (status != TG_OK) {
         return status;
     }
-    tg_ensure_seeded(rng);
+    tg_ensure_uniform_runs(rng);
     tg_mwc *mwc = &rng->uniform;
     for (const float *end = out + n; out != end && status == TG_OK;) {
         out = fill_under_squeeze(mwc, hull, out, end);

@@ -33,7 +33,7 @@ tg_status tg_add_noise_f32(tg_rng *rng, float *out, size_t n, float sigma) {
     if (status != TG_OK) {
         return status;
     }
-    tg_ensure_seeded(rng);
+    tg_ensure_both_run(rng);
     const float *end = out + n;
     tg_mwc layers;
     tg_mwc_copy(&layers, &rng->layers);

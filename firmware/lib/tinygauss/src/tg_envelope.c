@@ -40,7 +40,7 @@ tg_status tg_envelope_f32(tg_rng *rng, float *out, size_t n, const tg_envelope *
     if (shape->max_tries == 0) {
         return TG_ERROR_TRIES;
     }
-    tg_ensure_seeded(rng);
+    tg_ensure_uniform_runs(rng);
     for (const float *end = out + n; out != end; out++) {
         const tg_status status = draw_under(rng, shape, out);
         if (TG_RARELY(status != TG_OK)) {

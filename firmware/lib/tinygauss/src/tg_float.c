@@ -7,8 +7,7 @@ tg_status tg_check_extreme_scale(float mean, float sigma) {
     if (tg_float_bits(sigma) > TG_FLOAT_SIGN) {
         return TG_ERROR_SIGMA;
     }
-    // No sampler goes past 16 sigma.
-    return tg_is_finite(tg_scale(16.0f, tg_abs(mean), sigma)) ? TG_OK : TG_ERROR_SIGMA;
+    return tg_is_finite(tg_scale(TG_MOST_SIGMAS, tg_abs(mean), sigma)) ? TG_OK : TG_ERROR_SIGMA;
 }
 
 // Digit by digit, to 25 bits. A root is never half-way between two floats, so the last bit alone

@@ -138,6 +138,9 @@ TG_INLINE bool tg_is_finite(float value) {
     return tg_magnitude_bits(value) < TG_FLOAT_INFINITY;
 }
 
+// No sampler goes further from the mean.
+#define TG_MOST_SIGMAS 16.0f
+
 tg_status tg_check_extreme_scale(float mean, float sigma);
 
 // The argument check of every float sampler.

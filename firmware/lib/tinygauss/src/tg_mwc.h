@@ -6,6 +6,8 @@
 #include "tg_platform.h"
 #include "tinygauss.h"
 
+#include <stdbool.h>
+
 #define TG_MWC_MULTIPLIER UINT32_C(0xffcccc66)
 // UMAAL gives carry:digit = digit * (A - 1) + digit + carry, a whole step, in one cycle.
 #define TG_UMAAL_FACTOR (TG_MWC_MULTIPLIER - 1)
@@ -40,16 +42,36 @@ TG_INLINE void tg_mwc_copy(tg_mwc *to, const tg_mwc *from) {
     to->carry = from->carry;
 }
 
-// All zeros is a fixed point of the generator.
-TG_INLINE void tg_ensure_seeded(tg_rng *rng) {
-    if (TG_RARELY(!rng->seeded)) {
-        tg_seed(rng, 0, 0);
+// A step divides the state by 2^32 modulo the prime m = A 2^96 - 1. So the generator has two fixed
+// points, 0 and m, which would hang a rejection loop. Every other state runs with the full period,
+// even one whose carry is too large, and never reaches them. m has every digit bit set and the
+// carry A - 1. A larger carry with those digits is erased flash, and counts as stuck too.
+TG_INLINE bool tg_mwc_is_stuck(const tg_mwc *mwc) {
+    return (mwc->x | mwc->y | mwc->z | mwc->carry) == 0 ||
+           ((mwc->x & mwc->y & mwc->z) == UINT32_MAX && mwc->carry >= TG_MWC_MULTIPLIER - 1);
+}
+
+// A quicker test. It is true for every stuck state, and for one running state in 2^32.
+TG_INLINE bool tg_mwc_may_be_stuck(const tg_mwc *mwc) {
+    return mwc->x == mwc->y;
+}
+
+// Gives the state seed 0, stream 0, if either of its generators is stuck.
+TG_COLD void tg_seed_if_stuck(tg_rng *rng);
+
+// Starts a call that draws from rng->uniform only.
+TG_INLINE void tg_ensure_uniform_runs(tg_rng *rng) {
+    if (TG_RARELY(tg_mwc_may_be_stuck(&rng->uniform))) {
+        tg_seed_if_stuck(rng);
     }
 }
 
-// Starts a call that draws from a local copy of the uniform generator.
+// Starts a call that draws from a local copy of the uniform generator. It does without the quicker
+// test, whose rare false alarm would make the time depend on the state.
 TG_INLINE void tg_borrow_uniform(tg_mwc *mwc, tg_rng *rng) {
-    tg_ensure_seeded(rng);
+    if (TG_RARELY(tg_mwc_is_stuck(&rng->uniform))) {
+        tg_seed_if_stuck(rng);
+    }
     tg_mwc_copy(mwc, &rng->uniform);
 }
 

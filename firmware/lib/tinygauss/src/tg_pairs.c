@@ -9,8 +9,8 @@ tg_status tg_fill_in_pairs(tg_rng *rng, float *out, size_t n, float mean, float 
     if (status != TG_OK) {
         return status;
     }
-    tg_ensure_seeded(rng);
-    if (n > 0 && rng->has_spare) {
+    tg_ensure_uniform_runs(rng);
+    if (n > 0 && tg_has_spare(rng)) {
         *out++ = tg_scale(rng->spare, mean, sigma);
         rng->spare = 0.0f;
         rng->has_spare = 0;

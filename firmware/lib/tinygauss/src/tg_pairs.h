@@ -2,13 +2,18 @@
 #ifndef TG_PAIRS_H
 #define TG_PAIRS_H
 
-#include "tg_float.h"
+#include "tg_order.h"
 
 // Fills from `out` to `end` with one or more whole pairs.
 typedef void tg_pair_filler(tg_mwc *uniform, float *out, const float *end, float mean, float sigma);
 
 tg_status tg_fill_in_pairs(tg_rng *rng, float *out, size_t n, float mean, float sigma,
                            tg_pair_filler *fill);
+
+// A state of junk may claim a spare that is NaN, or so large that scaling it would overflow.
+TG_INLINE bool tg_has_spare(const tg_rng *rng) {
+    return rng->has_spare == 1 && tg_is_within(rng->spare, TG_MOST_SIGMAS);
+}
 
 // Stores the point (x, y) * radius, scaled, and returns the next place. The two alternate, so that
 // neither waits for the FPU.

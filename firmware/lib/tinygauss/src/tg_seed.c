@@ -45,7 +45,8 @@ static TG_NOINLINE void multiply(tg_mwc *number, const tg_mwc *factor) {
     number->carry = (uint32_t)top;
 }
 
-void tg_seed(tg_rng *rng, uint64_t seed, uint32_t stream) {
+// In this order the arguments fit Arm's four registers, so tg_seed_if_stuck adds no stack.
+static TG_NOINLINE void start_stream(tg_rng *rng, uint32_t stream, uint64_t seed) {
     const uint64_t low = split_mix(seed, 1);
     const uint64_t high = split_mix(seed, 2);
     rng->uniform.x = (uint32_t)low;
@@ -71,7 +72,17 @@ void tg_seed(tg_rng *rng, uint64_t seed, uint32_t stream) {
     rng->seeded = 1;
 }
 
+void tg_seed(tg_rng *rng, uint64_t seed, uint32_t stream) {
+    start_stream(rng, stream, seed);
+}
+
+TG_NOINLINE void tg_seed_if_stuck(tg_rng *rng) {
+    if (tg_mwc_is_stuck(&rng->layers) || tg_mwc_is_stuck(&rng->uniform)) {
+        start_stream(rng, 0, 0);
+    }
+}
+
 uint32_t tg_u32(tg_rng *rng) {
-    tg_ensure_seeded(rng);
+    tg_ensure_uniform_runs(rng);
     return tg_mwc_next(&rng->uniform);
 }

@@ -19,6 +19,17 @@ int32_t tg_draw_edge(tg_mwc *uniform);
 // An Exp(1) sample in Q26, for the tail.
 uint32_t tg_draw_exponential(tg_mwc *mwc);
 
+TG_INLINE bool tg_either_may_be_stuck(const tg_rng *rng) {
+    return tg_mwc_may_be_stuck(&rng->layers) || tg_mwc_may_be_stuck(&rng->uniform);
+}
+
+// Starts a fill, which draws from both generators.
+TG_INLINE void tg_ensure_both_run(tg_rng *rng) {
+    if (TG_RARELY(tg_either_may_be_stuck(rng))) {
+        tg_seed_if_stuck(rng);
+    }
+}
+
 // The width of the next sample's layer, or 0 for an edge.
 TG_INLINE int32_t tg_next_width(const tg_mwc *layers) {
     return tg_layer_widths[tg_mwc_output(layers) % TG_SLOTS];

@@ -74,14 +74,14 @@ static TG_NOINLINE tg_status check_and_fill(tg_rng *rng, float *out, size_t n, f
     if (status != TG_OK) {
         return status;
     }
-    tg_ensure_seeded(rng);
+    tg_ensure_both_run(rng);
     return fill_scaled(rng, out, out + n, mean, sigma);
 }
 
 tg_status tg_ziggurat_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma) {
 #ifdef FILL_UNIT_BLOCKS
-    // N(0,1) needs no scaling. Any doubt goes the general way; an unseeded state has no carry.
-    if (!TG_RARELY(!rng || !out || !is_unit(mean, sigma) || rng->layers.carry == 0)) {
+    // N(0,1) needs no scaling. Any doubt goes the general way.
+    if (!TG_RARELY(!rng || !out || !is_unit(mean, sigma) || tg_either_may_be_stuck(rng))) {
         const float *end = out + n;
         tg_mwc layers;
         tg_mwc_copy(&layers, &rng->layers);

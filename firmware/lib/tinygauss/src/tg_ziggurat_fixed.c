@@ -74,7 +74,7 @@ TG_INLINE tg_status prepare_fixed(tg_rng *rng, const void *out, int32_t sigma) {
     if (TG_RARELY(sigma < 0)) {
         return TG_ERROR_SIGMA;
     }
-    tg_ensure_seeded(rng);
+    tg_ensure_both_run(rng);
     return TG_OK;
 }
 
