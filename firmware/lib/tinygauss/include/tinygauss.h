@@ -4,6 +4,9 @@
 // and compiler, however the calls are cut. The output is predictable: never use it for keys,
 // nonces, masking or privacy noise.
 //
+// A buffer that a call writes to must not overlap the state or any other argument, except as that
+// call says. Arguments that a call only reads may overlap each other.
+//
 // Build options, both optional:
 //   TG_TABLES_IN_FLASH  Keep every table in flash. By default, on a Cortex-M, the tables of the
 //                       Ziggurat and of inversion lie in RAM, clear of flash wait states.
@@ -56,6 +59,7 @@ typedef enum {
     TG_ERROR_TRIES = 10,     // too many tries in a row were rejected
     TG_ERROR_CONCAVITY = 11, // the density is not log-concave
     TG_ERROR_START = 12,     // the start is not inside the density's support
+    TG_ERROR_OVERLAP = 13,   // two arrays overlap in a way that the call does not allow
 } tg_status;
 
 // What went wrong, in a few words.
@@ -75,6 +79,7 @@ float tg_normal(tg_rng *rng);
 
 // Each fills out[0..n) with mean + sigma * z, for z from N(0,1). Sigma is the standard deviation,
 // not the variance; sigma 0 gives the mean. No sample is infinite or NaN.
+// `out` is their only array, and what it held does not matter.
 
 // The fastest, and the one to use unless you have a reason.
 tg_status tg_ziggurat_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma);
@@ -101,7 +106,7 @@ float tg_quantile(uint32_t u);
 // The sigma of a normal with this full width at half maximum.
 float tg_sigma_from_fwhm(float fwhm);
 
-// Adds to each value what tg_ziggurat_f32 would give with mean 0.
+// Adds to each value, in place, what tg_ziggurat_f32 would give with mean 0.
 tg_status tg_add_noise_f32(tg_rng *rng, float *buffer, size_t n, float sigma);
 
 // The normal with this mean and sigma, given that low <= x <= high. It is exact and quick for any
@@ -112,11 +117,15 @@ tg_status tg_truncated_f32(tg_rng *rng, float *out, size_t n, float mean, float 
 #define TG_MAX_DIMENSION 255
 
 // Finds the lower triangular L for which L L' is the covariance, which may be singular. Each of
-// the three arrays holds dimension * dimension floats, row by row. `factor` may be `covariance`;
-// `work` is scratch. Faults of up to 4e-6 * dimension in a correlation pass as rounding.
+// the three arrays holds dimension * dimension floats, row by row; `work` is scratch.
+// `factor` may be `covariance` itself. Any other overlap among the three is TG_ERROR_OVERLAP.
+// Faults of up to 4e-6 * dimension in a correlation pass as rounding.
 tg_status tg_cholesky_f32(float *factor, const float *covariance, size_t dimension, float *work);
 
-// n vectors, one after another: mean + L z, for L from tg_cholesky_f32.
+// n vectors, one after another: mean + L z, for L from tg_cholesky_f32. `mean` is one vector.
+// It may be `out` itself, or any other of the n vectors in `out`: all n are then drawn around the
+// mean as it was before the call. So to move each of many particles from its own place, call this
+// for each, with n = 1 and out = mean. Any other overlap with `out` is TG_ERROR_OVERLAP.
 tg_status tg_correlated_f32(tg_rng *rng, float *out, size_t n, const float *mean,
                             const float *factor, size_t dimension);
 
@@ -125,6 +134,7 @@ tg_status tg_correlated_f32(tg_rng *rng, float *out, size_t n, const float *mean
 
 // Samples of a measured profile, from a table that `tinygauss table` wrote. Flash caches aside, it
 // takes the same time whatever it draws. It checks only the table's header.
+// An `out` that overlaps the table is TG_ERROR_OVERLAP.
 tg_status tg_table_f32(tg_rng *rng, float *out, size_t n, const uint32_t *table);
 
 // Call this once on a table that was not compiled in. Sampling one that passes stays within its
@@ -133,6 +143,7 @@ tg_status tg_table_check(const uint32_t *table, size_t words);
 
 // The samplers below call your functions, and give the same bits wherever those do. A fault that
 // shows only while drawing ends the call with an error: discard the whole buffer then.
+// Your functions may read `out`: each sample is stored only once it has been accepted.
 typedef float (*tg_function)(float x, void *context);
 
 typedef struct {

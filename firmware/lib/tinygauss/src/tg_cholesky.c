@@ -4,6 +4,7 @@
 // correlations, which takes unequal units out of the problem, and always eliminates the largest
 // pivot, until only rounding is left (Higham, 1990). Rotations then make the root triangular.
 #include "tg_order.h"
+#include "tg_overlap.h"
 
 // Per dimension, in correlations: the least pivot that counts, and the most that is put down to
 // rounding.
@@ -127,6 +128,11 @@ tg_status tg_cholesky_f32(float *factor, const float *covariance, size_t dimensi
     }
     if (dimension == 0 || dimension > TG_MAX_DIMENSION) {
         return TG_ERROR_DIMENSION;
+    }
+    const size_t floats = dimension * dimension;
+    if (tg_overlap(work, floats, covariance, floats) || tg_overlap(work, floats, factor, floats) ||
+        (factor != covariance && tg_overlap(factor, floats, covariance, floats))) {
+        return TG_ERROR_OVERLAP;
     }
     const float rounding = tg_mul((float)(uint32_t)dimension, MOST_ROUNDING);
     if (!find_correlations(work, covariance, dimension, rounding) ||

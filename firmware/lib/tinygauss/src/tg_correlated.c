@@ -1,9 +1,13 @@
 // Correlated vectors: mean + L z. Row i of L needs only z[0..i], so from the last row up, each
 // vector of the Ziggurat's samples can be transformed where it lies.
+#include "tg_mwc.h"
 #include "tg_order.h"
+#include "tg_overlap.h"
 
 // With entries this small, no sum can carry a finite mean to infinity.
 #define LARGEST_FACTOR 0x1p80f
+
+#define ROWS_AT_ONCE 8u
 
 static tg_status check_mean_and_factor(const float *mean, const float *row, size_t size) {
     for (size_t i = 0; i < size; i++, row += size) {
@@ -48,6 +52,56 @@ TG_INLINE void transform_three(float *a, float *b, float *c, const float *mean, 
     }
 }
 
+// For a mean that lies outside these n vectors.
+static TG_NOINLINE void draw_vectors(tg_rng *rng, float *out, size_t n, const float *mean,
+                                     const float *factor, size_t size) {
+    (void)tg_ziggurat_f32(rng, out, n * size, 0.0f, 1.0f);
+    for (const float *end = out + n * size; out != end;) {
+        float *second = out + size == end ? out : out + size;
+        float *third = second + size == end ? second : second + size;
+        transform_three(out, second, third, mean, factor, size);
+        out = third + size;
+    }
+}
+
+TG_INLINE void copy_generators(tg_rng *to, const tg_rng *from) {
+    tg_mwc_copy(&to->layers, &from->layers);
+    tg_mwc_copy(&to->uniform, &from->uniform);
+}
+
+// Adds L z to a vector, with the same roundings as transform_three. The vector leaves no room for
+// z, and a copy could take 1 KB of stack. So each group of rows draws the same z again.
+static TG_NOINLINE void move_vector(tg_rng *rng, float *vector, const float *factor, size_t size) {
+    tg_rng start;
+    copy_generators(&start, rng);
+    for (size_t first = 0; first < size; first += ROWS_AT_ONCE) {
+        const size_t end = size - first < ROWS_AT_ONCE ? size : first + ROWS_AT_ONCE;
+        float sums[ROWS_AT_ONCE];
+        copy_generators(rng, &start);
+        for (size_t j = 0; j < end; j++) {
+            const float z = tg_normal(rng);
+            for (size_t i = j < first ? first : j; i < end; i++) {
+                const float term = tg_mul(z, factor[i * size + j]);
+                sums[i - first] = j == 0 ? term : tg_add(sums[i - first], term);
+            }
+            if (j >= first) {
+                vector[j] = tg_add(sums[j - first], vector[j]);
+            }
+        }
+    }
+}
+
+// For a mean that is the first of these n vectors. The others need it, so it moves last, but with
+// the z that comes first in the sequence.
+static TG_NOINLINE void draw_around_first(tg_rng *rng, float *out, size_t n, const float *factor,
+                                          size_t size) {
+    tg_rng for_first;
+    copy_generators(&for_first, rng);
+    (void)tg_ziggurat_f32(rng, out + size, size, 0.0f, 1.0f); // steps over the first vector's z
+    draw_vectors(rng, out + size, n - 1, out, factor, size);
+    move_vector(&for_first, out, factor, size);
+}
+
 tg_status tg_correlated_f32(tg_rng *rng, float *out, size_t n, const float *mean,
                             const float *factor, size_t dimension) {
     if (!rng || !out || !mean || !factor) {
@@ -56,16 +110,25 @@ tg_status tg_correlated_f32(tg_rng *rng, float *out, size_t n, const float *mean
     if (dimension == 0 || dimension > TG_MAX_DIMENSION) {
         return TG_ERROR_DIMENSION;
     }
+    const bool holds_mean = tg_overlap(out, n * dimension, mean, dimension);
+    if (tg_overlap(out, n * dimension, factor, dimension * dimension) ||
+        (holds_mean && (mean < out || (size_t)(mean - out) % dimension != 0))) {
+        return TG_ERROR_OVERLAP;
+    }
     const tg_status status = check_mean_and_factor(mean, factor, dimension);
     if (status != TG_OK) {
         return status;
     }
-    (void)tg_ziggurat_f32(rng, out, n * dimension, 0.0f, 1.0f);
-    for (const float *end = out + n * dimension; out != end;) {
-        float *second = out + dimension == end ? out : out + dimension;
-        float *third = second + dimension == end ? second : second + dimension;
-        transform_three(out, second, third, mean, factor, dimension);
-        out = third + dimension;
+    const size_t before_mean = holds_mean ? (size_t)(mean - out) / dimension : n;
+    if (before_mean > 0) {
+        draw_vectors(rng, out, before_mean, mean, factor, dimension);
+    }
+    out += before_mean * dimension;
+    n -= before_mean;
+    if (n == 1) {
+        move_vector(rng, out, factor, dimension);
+    } else if (n > 1) {
+        draw_around_first(rng, out, n, factor, dimension);
     }
     return TG_OK;
 }

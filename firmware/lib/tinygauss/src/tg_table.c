@@ -2,6 +2,7 @@
 #include "tg_table.h"
 
 #include "tg_mwc.h"
+#include "tg_overlap.h"
 
 #define TABLE_MARK UINT32_C(0x54470001) // "TG" and the format's version
 #define TABLE_MOST_PIECES (UINT32_C(1) << 20)
@@ -13,6 +14,11 @@
 
 TG_INLINE bool table_has_header(const uint32_t *table) {
     return table[0] == TABLE_MARK && table[1] - 1 < TABLE_MOST_PIECES;
+}
+
+// The header, a knot more than there are pieces, and two slots for each piece.
+TG_INLINE uint32_t table_length(const uint32_t *table) {
+    return TG_TABLE_HEADER_WORDS + 3 * table[1] + 1;
 }
 
 // Counts up as the float does, from 1. 0 stands for bits that are no knot.
@@ -28,8 +34,7 @@ tg_status tg_table_check(const uint32_t *table, size_t words) {
     if (!table) {
         return TG_ERROR_NULL;
     }
-    if (words < TG_TABLE_HEADER_WORDS || !table_has_header(table) ||
-        words != TG_TABLE_HEADER_WORDS + 3 * table[1] + 1) {
+    if (words < TG_TABLE_HEADER_WORDS || !table_has_header(table) || words != table_length(table)) {
         return TG_ERROR_TABLE;
     }
     tg_table_view view;
@@ -87,11 +92,14 @@ tg_status tg_table_f32(tg_rng *rng, float *out, size_t n, const uint32_t *table)
     if (TG_RARELY(!table_has_header(table))) {
         return TG_ERROR_TABLE;
     }
+    if (tg_overlap(out, n, table, (size_t)table_length(table))) {
+        return TG_ERROR_OVERLAP;
+    }
     tg_mwc mwc;
     tg_table_view view;
     tg_table_place a, b, c;
-    tg_borrow_uniform(&mwc, rng);
     tg_table_open(&view, table);
+    tg_borrow_uniform(&mwc, rng);
     for (const float *end = out + (n - n % 3); out != end;) {
         table_draw(&a, &view, &mwc);
         table_draw(&b, &view, &mwc);

@@ -28,6 +28,8 @@ const char *tg_status_text(tg_status status) {
         return "the density is not log-concave";
     case TG_ERROR_START:
         return "the start is not inside the density's support";
+    case TG_ERROR_OVERLAP:
+        return "two arrays overlap that must be separate";
     }
     return "unknown status";
 }
