@@ -1,4 +1,6 @@
-"""The factor of a covariance matrix, as the C library finds it."""
+"""The factor of a covariance matrix: the C library's, unless float32 loses a variance."""
+
+import math
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,9 +10,18 @@ from tinygauss.errors import InputError
 from tinygauss.methods import check_status
 from tinygauss.ranges import check_scale
 
+_MOST_VARIANCE_ERROR = 0.01  # as in the C library
+# Of the largest eigenvalue. The σ of a smaller one is within the rounding of float32 samples.
+_LEAST_EIGENVALUE = 2.0**-45
+_LEAST_PIVOT = 2.0**-50  # a few roundings of a double
+
 
 def cholesky(covariance: ArrayLike) -> NDArray[np.float32]:
-    """`tg_cholesky_f32`: the lower triangular L with L Lᵀ = covariance, which may be singular."""
+    """`tg_cholesky_f32`: the lower triangular L with L Lᵀ = covariance, which may be singular.
+
+    If rounding the matrix to float32 would spoil the variance in some direction, L is found in
+    double. A device gets the same samples by passing this L to `tg_correlated_f32`.
+    """
     given = _numbers(covariance, "the covariance")
     if given.ndim != 2 or not 0 < len(given) == given.shape[1] <= lib.TG_MAX_DIMENSION:
         raise InputError(
@@ -23,9 +34,56 @@ def cholesky(covariance: ArrayLike) -> NDArray[np.float32]:
     if ((variances > 0) & (variances < limits.tiny)).any():
         raise InputError(f"float32 holds no variance below {limits.tiny:.2g}; use smaller units")
     factor = given.astype(np.float32, order="C")
+    is_rounded = not np.array_equal(factor, given)
     floats, work = ffi.from_buffer("float[]", factor), ffi.new("float[]", factor.size)
     check_status(lib.tg_cholesky_f32(floats, floats, len(factor), work))
-    return factor
+    return _with_small_variances(factor, given) if is_rounded else factor
+
+
+def _with_small_variances(
+    factor: NDArray[np.float32], covariance: NDArray[np.float64]
+) -> NDArray[np.float32]:
+    """`factor` if its variance is right in every direction; otherwise one found in double."""
+    deviations = np.sqrt(np.abs(covariance.diagonal()))[:, None]
+    units = np.where(deviations > 0, deviations, 1)
+    scaled = covariance / units / units.T
+    correlations = (scaled + scaled.T) / 2
+    values, directions = np.linalg.eigh(correlations)
+    # A negative eigenvalue or an asymmetry shows how large the errors in the entries are.
+    error = max(-values[0], np.abs(scaled - scaled.T).max())
+    real = values > max(_LEAST_EIGENVALUE * values[-1], 2 * error)
+    whitened = (directions[:, real] / np.sqrt(values[real])).T @ (factor / units)
+    if np.all(np.abs(np.linalg.eigvalsh(whitened @ whitened.T) - 1) <= _MOST_VARIANCE_ERROR):
+        return factor
+    return np.ascontiguousarray(_triangular(_pivoted_root(correlations)).T * deviations, np.float32)
+
+
+# The next two avoid LAPACK and BLAS, whose last bits differ between machines.
+def _pivoted_root(correlations: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A square R with RᵀR = correlations, by eliminating the largest pivot each time."""
+    left, root = correlations.copy(), np.zeros_like(correlations)
+    for row in root:
+        pivot = left.diagonal().argmax()
+        if left[pivot, pivot] < _LEAST_PIVOT:
+            break
+        # Errors in the entries must not take more from a variable than the variance it has left.
+        most = np.sqrt(left.diagonal().clip(0))
+        row[:] = (left[pivot] / most[pivot]).clip(-most, most)
+        left -= np.outer(row, row)
+    return root
+
+
+def _triangular(root: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The upper triangular R with the same RᵀR, by Householder's reflections."""
+    upper = root.copy()
+    for index in range(len(upper)):
+        corner = upper[index:, index:]
+        normal = corner[:, :1].copy()
+        normal[0] += math.copysign(math.sqrt(math.fsum(normal.ravel() ** 2)), normal[0, 0])
+        if square := math.fsum(normal.ravel() ** 2):
+            corner -= normal * (2 * (normal * corner).sum(axis=0) / square)
+        corner[0] *= math.copysign(1, corner[0, 0])
+    return np.triu(upper)
 
 
 def mean_vector(mean: ArrayLike, factor: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -132,7 +132,10 @@ class Generator:
     def multivariate_normal(
         self, mean: ArrayLike, cov: ArrayLike, size: Size | None = None
     ) -> NDArray[np.float32]:
-        """`tg_correlated_f32`: vectors along the last axis. `cov` may be singular."""
+        """`tg_correlated_f32`: vectors along the last axis. `cov` may be singular.
+
+        The factor is what `cholesky(cov)` gives.
+        """
         factor = cholesky(cov)
         centre = mean_vector(mean, factor)
         vectors = _buffer(size, np.dtype((np.float32, centre.shape)), None)

@@ -1,4 +1,4 @@
-"""Each overlap that tinygauss.h allows gives the same bits as separate arrays. Others are errors."""
+"""Each overlap that tinygauss.h allows gives the bits of separate arrays. Others are errors."""
 
 import numpy as np
 import pytest

@@ -3,7 +3,11 @@
 // The textbook recurrence divides by pivots that rounding has ruined. So this scales the matrix to
 // correlations, which takes unequal units out of the problem, and always eliminates the largest
 // pivot, until only rounding is left (Higham, 1990). Rotations then make the root triangular.
-#include "tg_order.h"
+//
+// A small pivot is the variance of a difference between variables that move almost together, and
+// subtraction may have spoilt it. So each small pivot is checked. If one is wrong, the elimination
+// starts again, and this time takes the small pivots from the covariance itself.
+#include "tg_elimination.h"
 #include "tg_overlap.h"
 
 // Per dimension, in correlations: the least pivot that counts, and the most that is put down to
@@ -11,87 +15,154 @@
 #define LEAST_PIVOT 0x1p-22f
 #define MOST_ROUNDING 0x1p-18f
 
-#define LEAST_VARIANCE 0x1p-126f
+// Rounding changes a larger pivot by much less than 1%.
+#define SMALL_PIVOT 0x1p-10f
 
-static float deviation_of(float variance) {
-    return tg_sqrt(tg_max(variance, LEAST_VARIANCE));
-}
+// The same two limits once the small pivots are restored, which leaves errors near 2^-34. The root
+// of the least pivot is above the rounding, as tg_is_finished needs.
+#define LEAST_RESTORED_PIVOT 0x1p-28f
+#define RESTORED_ROUNDING 0x1p-16f
 
-static bool find_correlations(float *work, const float *covariance, size_t size, float rounding) {
+static bool find_correlations(const tg_elimination *matrix) {
+    const float *covariance = matrix->covariance;
+    const size_t size = matrix->size;
     for (size_t i = 0; i < size; i++) {
         const float variance = covariance[i * size + i];
         if (!tg_is_finite(variance) || tg_is_negative(variance)) {
             return false;
         }
-        const float own = deviation_of(variance);
-        work[i * size + i] = 1.0f;
+        const float own = tg_deviation_of(variance);
+        matrix->work[i * size + i] = 1.0f;
         for (size_t j = 0; j < i; j++) {
-            const float both = tg_mul(own, deviation_of(covariance[j * size + j]));
+            const float both = tg_mul(own, tg_deviation_of(covariance[j * size + j]));
             const float lower = tg_div(covariance[i * size + j], both);
             const float upper = tg_div(covariance[j * size + i], both);
-            if (!tg_is_within(lower, 2.0f) || !tg_is_within(tg_sub(lower, upper), rounding)) {
+            if (!tg_is_within(lower, 2.0f) ||
+                !tg_is_within(tg_sub(lower, upper), matrix->rounding)) {
                 return false;
             }
-            work[i * size + j] = work[j * size + i] = tg_mul(tg_add(lower, upper), 0.5f);
+            matrix->work[i * size + j] = tg_mul(tg_add(lower, upper), 0.5f);
+            matrix->work[j * size + i] = matrix->work[i * size + j];
         }
     }
     return true;
 }
 
-// A finished row has a negative pivot, well below any that rounding leaves in the others.
-static bool is_finished(const float *work, size_t size, size_t row, float rounding) {
-    return tg_less(work[row * size + row], tg_negate(rounding));
+// Picks the row with the largest pivot. Returns whether that pivot reaches `least`.
+static bool choose_pivot(const tg_elimination *matrix, float least, size_t *pivot) {
+    *pivot = 0;
+    for (size_t i = 1; i < matrix->size; i++) {
+        *pivot = tg_less(tg_pivot(matrix, *pivot), tg_pivot(matrix, i)) ? i : *pivot;
+    }
+    return !tg_less(tg_pivot(matrix, *pivot), least);
 }
 
-// Turns row `pivot` into a row r of the root, and takes r'r from the unfinished rows.
-static bool eliminate(float *work, size_t size, size_t pivot, float rounding) {
-    float *root = work + pivot * size;
+// Turns row `pivot` into a row r of the root, and takes r'r from the unfinished rows. The same
+// subtraction brings their weights up to date.
+static bool eliminate(const tg_elimination *matrix, size_t pivot) {
+    const size_t size = matrix->size;
+    float *root = matrix->work + pivot * size;
     const float scale = tg_negate(tg_sqrt(root[pivot]));
     for (size_t j = 0; j < size; j++) {
         root[j] = tg_div(root[j], scale);
     }
     for (size_t i = 0; i < size; i++) {
-        if (is_finished(work, size, i, rounding)) {
+        if (tg_is_finished(matrix, i)) {
             continue;
         }
-        float *row = work + i * size;
+        float *row = matrix->work + i * size;
         for (size_t j = 0; j < size; j++) {
             row[j] = tg_sub(row[j], tg_mul(root[i], root[j]));
         }
-        row[pivot] = 0.0f;
-        if (is_finished(work, size, i, rounding)) {
+        row[pivot] = tg_negate(tg_div(root[i], root[pivot]));
+        if (tg_is_finished(matrix, i)) {
             return false; // a negative variance is left
+        }
+    }
+    // Weights are no part of the root: it has zero there, over the negative scale.
+    for (size_t j = 0; j < size; j++) {
+        if (j != pivot && tg_is_finished(matrix, j)) {
+            root[j] = tg_bits_float(TG_FLOAT_SIGN);
         }
     }
     return true;
 }
 
-// Replaces the correlations C with a matrix R for which R'R = C.
-static bool find_root(float *work, size_t size, float rounding) {
-    for (;;) {
-        size_t pivot = 0;
-        for (size_t i = 1; i < size; i++) {
-            pivot = tg_less(work[pivot * size + pivot], work[i * size + i]) ? i : pivot;
-        }
-        if (tg_less(work[pivot * size + pivot], tg_mul(rounding, LEAST_PIVOT / MOST_ROUNDING))) {
-            break;
-        }
-        if (!eliminate(work, size, pivot, rounding)) {
+// Whether the covariances that are left in an unfinished row are no more than rounding.
+static bool is_negligible(const tg_elimination *matrix, size_t row) {
+    for (size_t j = 0; j < matrix->size; j++) {
+        if (!tg_is_finished(matrix, j) &&
+            !tg_is_within(matrix->work[row * matrix->size + j], matrix->rounding)) {
             return false;
         }
     }
-    for (size_t i = 0; i < size; i++) {
-        if (is_finished(work, size, i, rounding)) {
-            continue;
+    return true;
+}
+
+// Eliminates until only rounding is left. Returns false if the matrix is no covariance.
+static bool find_root(const tg_elimination *matrix, bool *is_accurate) {
+    const float least = tg_mul(matrix->rounding, LEAST_PIVOT / MOST_ROUNDING);
+    *is_accurate = true;
+    for (size_t pivot; choose_pivot(matrix, least, &pivot);) {
+        if (*is_accurate && tg_less(tg_pivot(matrix, pivot), SMALL_PIVOT)) {
+            *is_accurate = tg_residual_agrees(matrix, pivot, tg_pivot(matrix, pivot));
         }
-        for (float *left = work + i * size; left != work + (i + 1) * size; left++) {
-            if (!tg_is_within(*left, rounding)) {
+        if (!eliminate(matrix, pivot)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < matrix->size; i++) {
+        if (!tg_is_finished(matrix, i)) {
+            if (!is_negligible(matrix, i)) {
                 return false;
             }
-            *left = 0.0f;
+            *is_accurate = *is_accurate && tg_residual_agrees(matrix, i, 0.0f);
         }
     }
     return true;
+}
+
+// Rounded entries can give two residuals a correlation beyond 1. Dividing by a small pivot would
+// magnify that, so it is held to 1.
+static void limit_correlations(const tg_elimination *matrix, size_t pivot) {
+    float *row = matrix->work + pivot * matrix->size;
+    const float own = tg_deviation_of(row[pivot]);
+    for (size_t j = 0; j < matrix->size; j++) {
+        if (j != pivot && !tg_is_finished(matrix, j)) {
+            const float most = tg_mul(own, tg_deviation_of(tg_pivot(matrix, j)));
+            row[j] = tg_max(tg_negate(most), tg_min(row[j], most));
+        }
+    }
+}
+
+// For a matrix that find_root has accepted, so that no step can fail.
+static void find_root_with_care(tg_elimination *matrix) {
+    size_t pivot;
+    (void)find_correlations(matrix);
+    while (choose_pivot(matrix, SMALL_PIVOT, &pivot)) {
+        (void)eliminate(matrix, pivot);
+    }
+    for (size_t i = 0; i < matrix->size; i++) {
+        if (!tg_is_finished(matrix, i)) {
+            tg_residual_restore(matrix, i);
+        }
+    }
+    matrix->rounding = RESTORED_ROUNDING;
+    while (choose_pivot(matrix, LEAST_RESTORED_PIVOT, &pivot)) {
+        limit_correlations(matrix, pivot);
+        (void)eliminate(matrix, pivot);
+    }
+}
+
+// Afterwards `work` is a matrix R for which R'R is the correlations.
+static void clear_unfinished_rows(const tg_elimination *matrix) {
+    for (size_t i = 0; i < matrix->size; i++) {
+        if (!tg_is_finished(matrix, i)) {
+            for (size_t j = 0; j < matrix->size; j++) {
+                matrix->work[i * matrix->size + j] = 0.0f;
+            }
+        }
+    }
 }
 
 // Givens's rotation of two rows, which clears lower[0] and keeps R'R.
@@ -134,15 +205,20 @@ tg_status tg_cholesky_f32(float *factor, const float *covariance, size_t dimensi
         (factor != covariance && tg_overlap(factor, floats, covariance, floats))) {
         return TG_ERROR_OVERLAP;
     }
-    const float rounding = tg_mul((float)(uint32_t)dimension, MOST_ROUNDING);
-    if (!find_correlations(work, covariance, dimension, rounding) ||
-        !find_root(work, dimension, rounding)) {
+    tg_elimination matrix = {work, covariance, dimension,
+                             tg_mul((float)(uint32_t)dimension, MOST_ROUNDING)};
+    bool is_accurate;
+    if (!find_correlations(&matrix) || !find_root(&matrix, &is_accurate)) {
         return TG_ERROR_COVARIANCE;
     }
+    if (!is_accurate) {
+        find_root_with_care(&matrix);
+    }
+    clear_unfinished_rows(&matrix);
     make_triangular(work, dimension);
     for (size_t i = 0; i < dimension; i++) {
         const float variance = covariance[i * dimension + i];
-        const float deviation = tg_less(variance, LEAST_VARIANCE) ? 0.0f : tg_sqrt(variance);
+        const float deviation = tg_less(variance, TG_LEAST_VARIANCE) ? 0.0f : tg_sqrt(variance);
         for (size_t j = 0; j < dimension; j++) {
             factor[i * dimension + j] = j <= i ? tg_mul(work[j * dimension + i], deviation) : 0.0f;
         }
