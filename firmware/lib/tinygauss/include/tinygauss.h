@@ -60,6 +60,8 @@ typedef enum {
     TG_ERROR_CONCAVITY = 11, // the density is not log-concave
     TG_ERROR_START = 12,     // the start is not inside the density's support
     TG_ERROR_OVERLAP = 13,   // two arrays overlap in a way that the call does not allow
+    TG_ERROR_HEIGHT = 14,    // floats are too coarse for the density's values; scale it
+    TG_ERROR_WIDTH = 15,     // floats are too coarse where the density's peak lies; shift it
 } tg_status;
 
 // What went wrong, in a few words.
@@ -93,7 +95,9 @@ tg_status tg_ziggurat_q31(tg_rng *rng, int32_t *out, size_t n, int32_t mean, int
 tg_status tg_box_muller_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma);
 tg_status tg_polar_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma);
 
-// tg_quantile of each tg_u32. It takes the same time whatever it draws, and ends at 6.34 sigma.
+// tg_quantile of each tg_u32; it ends at 6.34 sigma. It rejects nothing, so its time has a bound on
+// every core. Flash caches aside, it takes the same cycles whatever it draws on a Cortex-M4 that
+// uses its FPU, if GCC builds it without TG_PORTABLE. With soft float, the time varies.
 tg_status tg_inverse_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma);
 
 // Rejection under a Laplace envelope; 76% of tries are accepted.
@@ -120,6 +124,10 @@ tg_status tg_truncated_f32(tg_rng *rng, float *out, size_t n, float mean, float 
 // the three arrays holds dimension * dimension floats, row by row; `work` is scratch.
 // `factor` may be `covariance` itself. Any other overlap among the three is TG_ERROR_OVERLAP.
 // Faults of up to 4e-6 * dimension in a correlation pass as rounding.
+//
+// Where variables move almost together, their difference keeps its small variance to about 1%.
+// Only a variance that rounding the entries to floats could have made may count as zero: one under
+// about 2e-7 of the entries, for two variables. For less, factor in double and pass that factor on.
 tg_status tg_cholesky_f32(float *factor, const float *covariance, size_t dimension, float *work);
 
 // n vectors, one after another: mean + L z, for L from tg_cholesky_f32. `mean` is one vector.
@@ -132,8 +140,8 @@ tg_status tg_correlated_f32(tg_rng *rng, float *out, size_t n, const float *mean
 // The newest table format that this library reads. It reads every earlier one too.
 #define TG_TABLE_FORMAT 1
 
-// Samples of a measured profile, from a table that `tinygauss table` wrote. Flash caches aside, it
-// takes the same time whatever it draws. It checks only the table's header.
+// Samples of a measured profile, from a table that `tinygauss table` wrote. Its time is bounded,
+// and is constant under the same conditions as tg_inverse_f32's. It checks only the table's header.
 // An `out` that overlaps the table is TG_ERROR_OVERLAP.
 tg_status tg_table_f32(tg_rng *rng, float *out, size_t n, const uint32_t *table);
 
@@ -157,6 +165,8 @@ typedef struct {
 
 // Rejection in general. Gives TG_ERROR_ENVELOPE on seeing the density above the envelope by more
 // than rounding (8e-6 of it), and TG_ERROR_TRIES when max_tries proposals in a row are rejected.
+// Gives TG_ERROR_HEIGHT on seeing an envelope between 0 and 2^-141, and TG_ERROR_WIDTH if the
+// call's first 64 samples differ, but by fewer than 8 floats.
 tg_status tg_envelope_f32(tg_rng *rng, float *out, size_t n, const tg_envelope *shape);
 
 #define TG_HULL_KNOTS 64
@@ -181,6 +191,10 @@ typedef struct {
 
 // Starts a hull for a concave log density, known up to a constant, between bounds that may be
 // infinite. It may return minus infinity, but not at `start`, which is any point inside.
+//
+// Floats must resolve the peak. This call or the next gives TG_ERROR_HEIGHT if the log density
+// there is beyond +-2^18: subtract that value before rounding to float. It gives TG_ERROR_WIDTH if
+// the peak is under 16 floats wide, 4 to a sigma: draw the offset from the peak instead.
 tg_status tg_hull_init(tg_hull *hull, tg_function log_density, void *context, float low, float high,
                        float start);
 

@@ -5,6 +5,13 @@
 // Where the two touch, rounding may lift the density this many floats above the envelope.
 #define ENVELOPE_SLACK 64u
 
+// The bits of 2^-141. A subnormal envelope below it leaves the density fewer than 256 values.
+#define LEAST_ENVELOPE_BITS 256u
+
+// A normal with 4 floats to a sigma spreads 64 samples over fewer than 8 floats once in 10^8 times.
+#define SPREAD_SAMPLES 64u
+#define LEAST_SPREAD 8u
+
 static bool is_height(float value) {
     return tg_is_finite(value) && !tg_is_negative(value);
 }
@@ -21,6 +28,10 @@ static tg_status draw_under(tg_rng *rng, const tg_envelope *shape, float *out) {
         if (TG_RARELY(!is_height(density) || !is_height(envelope))) {
             return TG_ERROR_DENSITY;
         }
+        // An envelope of exactly 0 is allowed: a proposal may land on the end of its range.
+        if (TG_RARELY(tg_magnitude_bits(envelope) - 1 < LEAST_ENVELOPE_BITS - 1)) {
+            return TG_ERROR_HEIGHT;
+        }
         if (TG_RARELY(tg_magnitude_bits(density) > tg_magnitude_bits(envelope) + ENVELOPE_SLACK)) {
             return TG_ERROR_ENVELOPE;
         }
@@ -33,6 +44,17 @@ static tg_status draw_under(tg_rng *rng, const tg_envelope *shape, float *out) {
     return TG_ERROR_TRIES;
 }
 
+// Whether the first samples fall on a few neighbouring floats. Samples that are all equal pass,
+// since a discrete distribution can give those.
+static bool is_too_narrow(const float *samples) {
+    float low = samples[0], high = samples[0];
+    for (size_t i = 1; i < SPREAD_SAMPLES && tg_floats_between(low, high) < LEAST_SPREAD; i++) {
+        low = tg_min(low, samples[i]);
+        high = tg_max(high, samples[i]);
+    }
+    return tg_less(low, high) && tg_floats_between(low, high) < LEAST_SPREAD;
+}
+
 tg_status tg_envelope_f32(tg_rng *rng, float *out, size_t n, const tg_envelope *shape) {
     if (!rng || !out || !shape || !shape->density || !shape->envelope || !shape->propose) {
         return TG_ERROR_NULL;
@@ -41,11 +63,11 @@ tg_status tg_envelope_f32(tg_rng *rng, float *out, size_t n, const tg_envelope *
         return TG_ERROR_TRIES;
     }
     tg_ensure_uniform_runs(rng);
-    for (const float *end = out + n; out != end; out++) {
-        const tg_status status = draw_under(rng, shape, out);
+    for (float *next = out; next != out + n; next++) {
+        const tg_status status = draw_under(rng, shape, next);
         if (TG_RARELY(status != TG_OK)) {
             return status;
         }
     }
-    return TG_OK;
+    return n >= SPREAD_SAMPLES && is_too_narrow(out) ? TG_ERROR_WIDTH : TG_OK;
 }

@@ -32,11 +32,21 @@ float tg_hull_gap(const tg_hull *hull, size_t piece);
 // How far rounding in the caller's function may move a value of h before it counts as a fault.
 float tg_hull_tolerance(float height);
 
-// Checks the knots for concavity, and works out all that drawing needs.
+// Checks that the knots are concave and that floats resolve their peak, and works out all that
+// drawing needs.
 tg_status tg_hull_build(tg_hull *hull);
 
 // Splits the pieces in which the density has to be called most, if there is room.
 tg_status tg_hull_refine(tg_hull *hull);
+
+// Among the points of h.
+TG_INLINE const tg_knot *tg_hull_highest_knot(const tg_hull *hull) {
+    const tg_knot *top = &hull->knots[1];
+    for (const tg_knot *knot = top + 1; knot < &hull->knots[hull->count - 1]; knot++) {
+        top = tg_less(top->height, knot->height) ? knot : top;
+    }
+    return top;
+}
 
 TG_INLINE bool tg_hull_is_outer(const tg_hull *hull, size_t piece) {
     return piece == 0 || piece + 2 == hull->count;

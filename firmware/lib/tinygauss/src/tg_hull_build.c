@@ -6,6 +6,15 @@
 // The gap is then so large that the piece is split before it can matter.
 #define FURTHEST_REACH 0x1p40f
 
+// Below this, a log density has steps of 1/64 or less, which move the distribution function by
+// under 0.0005. That error grows in proportion to the height.
+#define HIGHEST_PEAK 0x1p18f
+
+// A peak must span this many floats before its log has fallen by PEAK_FALL on both sides. For a
+// normal that is 4 floats to a sigma, where rounding adds 0.5% to the variance.
+#define FEWEST_PEAK_FLOATS 16u
+#define PEAK_FALL 2.0f
+
 // 2^-whole times 2^-fraction, the second by Taylor's series.
 float tg_decay(float depth) {
     // ln(2)^k / k! for k = 9 down to 1, in Q32.
@@ -95,18 +104,39 @@ static void place_end(tg_knot *end, const tg_knot *from, const tg_knot *back, fl
     end->height = tg_add(from->height, tg_mul(rise, tg_abs(reach_of(back, from, end->x))));
 }
 
-// Until the pieces are weighed against each other, their two words hold floats.
-static float weigh_pieces(tg_hull *hull) {
-    const size_t pieces = hull->count - 1u;
+// The hull's greatest height. Until the words are shared out, a piece's `sure` holds its gap.
+static float find_summit(tg_hull *hull) {
     float summit = hull->knots[1].height;
-    for (size_t i = 0; i < pieces; i++) {
+    for (size_t i = 0; i + 1 < hull->count; i++) {
         tg_knot *knot = &hull->knots[i];
         const float gap = tg_hull_gap(hull, i);
         knot->sure = tg_float_bits(gap);
         summit = tg_max(summit, tg_add(tg_max(knot[0].height, knot[1].height), gap));
     }
+    return summit;
+}
+
+// The peak of h lies between the highest knot and the summit, and is no wider than the knots show.
+// So a hull that is still searching for a distant peak is never refused by mistake.
+static tg_status check_resolution(const tg_hull *hull, float summit) {
+    const tg_knot *first = hull->knots, *last = first + hull->count - 1;
+    const tg_knot *top = tg_hull_highest_knot(hull), *left = top, *right = top;
+    if (tg_less(HIGHEST_PEAK, top->height) || tg_less(summit, -HIGHEST_PEAK)) {
+        return TG_ERROR_HEIGHT;
+    }
+    while (left != first && tg_is_within(tg_sub(top->height, left->height), PEAK_FALL)) {
+        left--;
+    }
+    while (right != last && tg_is_within(tg_sub(top->height, right->height), PEAK_FALL)) {
+        right++;
+    }
+    return tg_floats_between(left->x, right->x) < FEWEST_PEAK_FLOATS ? TG_ERROR_WIDTH : TG_OK;
+}
+
+// Until the words are shared out, a piece's `end` holds its area.
+static float weigh_pieces(tg_hull *hull, float summit) {
     float total = 0.0f;
-    for (size_t i = 0; i < pieces; i++) {
+    for (size_t i = 0; i + 1 < hull->count; i++) {
         tg_knot *knot = &hull->knots[i];
         const float gap = tg_bits_float(knot->sure);
         // Heights are subtracted first, so that a large constant in h costs no more precision.
@@ -153,7 +183,12 @@ tg_status tg_hull_build(tg_hull *hull) {
     }
     place_end(first, first + 1, first + 2, hull->low);
     place_end(last, last - 1, last - 2, hull->high);
-    const float total = weigh_pieces(hull);
+    const float summit = find_summit(hull);
+    const tg_status status = check_resolution(hull, summit);
+    if (status != TG_OK) {
+        return status;
+    }
+    const float total = weigh_pieces(hull, summit);
     if (tg_is_within(total, 0x1p-126f) || !tg_is_finite(total)) {
         return TG_ERROR_DENSITY;
     }

@@ -136,11 +136,7 @@ static tg_status split_piece(tg_hull *hull, size_t piece) {
 // A search for a distant peak leaves knots where nothing will be drawn. They make room.
 static void drop_remote_knots(tg_hull *hull) {
     tg_knot *knots = hull->knots;
-    float cutoff = knots[1].height;
-    for (size_t i = 2; i + 1 < hull->count; i++) {
-        cutoff = tg_max(cutoff, knots[i].height);
-    }
-    cutoff = tg_sub(cutoff, TG_HULL_DEPTH);
+    const float cutoff = tg_sub(tg_hull_highest_knot(hull)->height, TG_HULL_DEPTH);
     while (hull->count > FEWEST_KNOTS && tg_less(knots[2].height, cutoff) &&
            tg_less(knots[1].height, knots[2].height)) {
         hull->low = knots[1].x;

@@ -14,6 +14,11 @@ TG_INLINE int32_t tg_rank(float value) {
     return tg_rank_of_bits(tg_float_bits(value));
 }
 
+// The steps from one float up to another.
+TG_INLINE uint32_t tg_floats_between(float low, float high) {
+    return (uint32_t)tg_rank(high) - (uint32_t)tg_rank(low);
+}
+
 TG_INLINE float tg_negate(float value) {
     return tg_bits_float(tg_float_bits(value) ^ TG_FLOAT_SIGN);
 }

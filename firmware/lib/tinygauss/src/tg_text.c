@@ -25,11 +25,18 @@ const char *tg_status_text(tg_status status) {
     case TG_ERROR_TRIES:
         return "too many tries in a row were rejected";
     case TG_ERROR_CONCAVITY:
-        return "the density is not log-concave";
+        return "the density is not log-concave, or rounding in its formula makes it look so";
     case TG_ERROR_START:
         return "the start is not inside the density's support";
     case TG_ERROR_OVERLAP:
         return "two arrays overlap that must be separate";
+    case TG_ERROR_HEIGHT:
+        return "float32 cannot resolve the density's values; in double, divide it by its peak "
+               "value "
+               "or subtract the peak value from its log";
+    case TG_ERROR_WIDTH:
+        return "float32 cannot resolve so narrow a peak so far from 0; draw the offset from the "
+               "peak, and keep the peak's position separate";
     }
     return "unknown status";
 }
