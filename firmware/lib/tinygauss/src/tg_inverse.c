@@ -1,5 +1,6 @@
 // Inversion: the normal quantile as a cubic on 8 segments of each octave of the tail probability.
-// Absolute error below 1e-6, monotone, and free of branches.
+// Absolute error below 1e-6, and monotone. Nothing here branches on the sample, but the compiler's
+// routines for soft float do.
 #include "tg_data.h"
 #include "tg_float.h"
 #include "tg_mwc.h"

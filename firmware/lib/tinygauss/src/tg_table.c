@@ -1,4 +1,5 @@
-// Samples of a measured profile, in the same time whatever the table and whatever is drawn.
+// Samples of a measured profile. Each takes three words and no search, whatever the table. In the
+// assembly for Arm with an FPU, no branch depends on what is drawn.
 #include "tg_table.h"
 
 #include "tg_mwc.h"
