@@ -47,17 +47,18 @@ TG_INLINE void tg_mwc_copy(tg_mwc *to, const tg_mwc *from) {
 // even one whose carry is too large, and never reaches them. m has every digit bit set and the
 // carry A - 1. A larger carry with those digits is erased flash, and counts as stuck too.
 TG_INLINE bool tg_mwc_is_stuck(const tg_mwc *mwc) {
-    return (mwc->x | mwc->y | mwc->z | mwc->carry) == 0 ||
-           ((mwc->x & mwc->y & mwc->z) == UINT32_MAX && mwc->carry >= TG_MWC_MULTIPLIER - 1);
+    return TG_RARELY((mwc->x | mwc->y | mwc->z | mwc->carry) == 0) ||
+           (TG_RARELY((mwc->x & mwc->y & mwc->z) == UINT32_MAX) &&
+            mwc->carry >= TG_MWC_MULTIPLIER - 1);
 }
 
 // A quicker test. It is true for every stuck state, and for one running state in 2^32.
 TG_INLINE bool tg_mwc_may_be_stuck(const tg_mwc *mwc) {
-    return mwc->x == mwc->y;
+    return TG_RARELY(mwc->x == mwc->y);
 }
 
 // Gives the state seed 0, stream 0, if either of its generators is stuck.
-TG_COLD void tg_seed_if_stuck(tg_rng *rng);
+void tg_seed_if_stuck(tg_rng *rng);
 
 // Starts a call that draws from rng->uniform only.
 TG_INLINE void tg_ensure_uniform_runs(tg_rng *rng) {

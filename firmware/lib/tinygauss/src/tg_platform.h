@@ -5,12 +5,10 @@
 #if defined(__GNUC__)
 #define TG_INLINE static inline __attribute__((always_inline))
 #define TG_NOINLINE __attribute__((noinline))
-#define TG_COLD __attribute__((cold))
 #define TG_RARELY(condition) __builtin_expect(!!(condition), 0)
 #else
 #define TG_INLINE static inline
 #define TG_NOINLINE
-#define TG_COLD
 #define TG_RARELY(condition) (condition)
 #endif
 

@@ -99,8 +99,8 @@ tg_status tg_table_f32(tg_rng *rng, float *out, size_t n, const uint32_t *table)
     tg_mwc mwc;
     tg_table_view view;
     tg_table_place a, b, c;
-    tg_table_open(&view, table);
     tg_borrow_uniform(&mwc, rng);
+    tg_table_open(&view, table);
     for (const float *end = out + (n - n % 3); out != end;) {
         table_draw(&a, &view, &mwc);
         table_draw(&b, &view, &mwc);

@@ -64,7 +64,8 @@ static TG_NOINLINE void thin_uniform(tg_rng *rng, float *out, const float *end,
     const int32_t constant =
         tg_is_negative(start) ? (int32_t)tg_mul(tg_mul(start, start), 0x1p25f) + 32 : 0;
     tg_mwc mwc;
-    tg_borrow_uniform(&mwc, rng);
+    tg_ensure_uniform_runs(rng);
+    tg_mwc_copy(&mwc, &rng->uniform);
     while (out != end) {
         const uint32_t word = tg_mwc_next(&mwc);
         const float fraction = TG_FROM_UNSIGNED(word, 32);
@@ -95,7 +96,8 @@ static TG_NOINLINE void thin_exponential(tg_rng *rng, float *out, const float *e
     const uint32_t limit =
         tg_is_within(steps, 32.0f) ? (uint32_t)tg_mul(steps, 0x1p26f) : UINT32_C(1) << 31;
     tg_mwc mwc;
-    tg_borrow_uniform(&mwc, rng);
+    tg_ensure_uniform_runs(rng);
+    tg_mwc_copy(&mwc, &rng->uniform);
     while (out != end) {
         const uint32_t e = tg_times_ln2(tg_draw_minus_log2(&mwc));
         const float exponential = TG_FROM_UNSIGNED(e, TG_LOG_BITS);

@@ -19,8 +19,9 @@ int32_t tg_draw_edge(tg_mwc *uniform);
 // An Exp(1) sample in Q26, for the tail.
 uint32_t tg_draw_exponential(tg_mwc *mwc);
 
+// With `|` there is one branch, not two, and GCC saves fewer registers around it.
 TG_INLINE bool tg_either_may_be_stuck(const tg_rng *rng) {
-    return tg_mwc_may_be_stuck(&rng->layers) || tg_mwc_may_be_stuck(&rng->uniform);
+    return (int)tg_mwc_may_be_stuck(&rng->layers) | (int)tg_mwc_may_be_stuck(&rng->uniform);
 }
 
 // Starts a fill, which draws from both generators.
