@@ -179,6 +179,7 @@ typedef struct {
 } tg_knot;
 
 // All the memory of adaptive rejection. It is plain data, and private but for `rejections`.
+// It holds pointers, so unlike a tg_rng it is never safe as junk: start it with tg_hull_init.
 typedef struct {
     tg_function log_density;
     void *context;
@@ -192,9 +193,9 @@ typedef struct {
 // Starts a hull for a concave log density, known up to a constant, between bounds that may be
 // infinite. It may return minus infinity, but not at `start`, which is any point inside.
 //
-// Floats must resolve the peak. This call or the next gives TG_ERROR_HEIGHT if the log density
-// there is beyond +-2^18: subtract that value before rounding to float. It gives TG_ERROR_WIDTH if
-// the peak is under 16 floats wide, 4 to a sigma: draw the offset from the peak instead.
+// Floats must resolve the peak. This call or tg_adaptive_f32 gives TG_ERROR_HEIGHT if the log
+// density there is beyond +-2^18: subtract that value before rounding to float. They give
+// TG_ERROR_WIDTH if the peak is under 16 floats wide, 4 to a sigma: draw the offset from it.
 tg_status tg_hull_init(tg_hull *hull, tg_function log_density, void *context, float low, float high,
                        float start);
 
