@@ -83,6 +83,7 @@ SAVED_AS = {
     "quoted empty rows": ('"Run"\n""\n"v"\n' + rows('"{v}"'), None, 2),
     "empty table rows": (among("{i},{v}", ',\n"",""\n""'), None, 0),
     "date above the header": ("2024-03-01,\nt,v\n" + rows("{i},{v}"), None, 2),
+    "no unit": ("t,v\n-,-\n" + rows("{i},{v}"), None, 2),
     "pandas": (",0\n" + rows("{i},{v}"), "0", 1),
     "one row": (rows("{v}").replace("\n", ","), None, 0),
     "one row with a name": ("Run 4\nnoise;" + rows("{c}").replace("\n", ";") + "\nend\n", None, 3),
@@ -238,6 +239,22 @@ def test_a_short_last_line_is_cut_only_if_a_sample_could_start_so(read):
 def test_a_row_of_many_blocks_keeps_every_cell(read):
     values, _ = read(", ".join(["0.125", "-1.5", ""] * 200_000) + ", 7\n")
     np.testing.assert_array_equal(values, [*[0.125, -1.5, np.nan] * 200_000, 7])
+
+
+@pytest.mark.parametrize("form", ["2024-03-01 12:00:{s},{v}", "{v},2024-03-01 12:00:{s}"])
+def test_counts_beside_a_time_are_no_decimals(read, form):
+    counts = np.rint(2048 + 9 * VALUES)
+    np.testing.assert_array_equal(read(rows(form, counts).replace(".000", ""))[0], counts)
+
+
+@pytest.mark.parametrize("first", ["n/a,57", ",57.0"])
+def test_a_first_row_without_its_time_is_read(read, first):
+    np.testing.assert_array_equal(read(f"t,v\n{first}\n" + rows("{i},{v}"))[0], [57, *VALUES])
+
+
+def test_a_first_row_with_a_remark_is_no_banner(read):
+    with pytest.raises(InputError, match="line 2: cannot read"):
+        read("noise\nabout 57.000\n" + rows("{v}"))
 
 
 def test_a_column_is_called_by_the_name_just_above_it(read):

@@ -1,6 +1,5 @@
 """Formats that are not ours: told by their first bytes for reading, and by name for writing."""
 
-import mimetypes
 import re
 from pathlib import Path
 
@@ -35,11 +34,17 @@ _SIGNATURES = {
 }
 SIGNATURE_BYTES = 4096
 
-# The formats of this field that Python's table of media types lacks, or has only in some versions.
+# Names that promise a format. Any other, such as .f32 or .001, promises none.
 _SUFFIXES = """
-    .7z .arrow .axf .cc .cpp .db .docx .elf .feather .fits .flac .h5 .hdf5 .hex .hpp .ies .ini .ino
-    .ipynb .jsonl .log .m .m4a .mat .md .npy .npz .ods .ogg .parquet .pickle .pkl .rar .s .sqlite
-    .srec .tdms .toml .uf2 .webp .xlsm .xlsx .yaml .yml .zst
+    .7z .bz2 .gz .lz4 .rar .tar .tgz .xz .z .zip .zst
+    .arrow .avro .db .feather .fits .h5 .hdf .hdf5 .ies .mat .nc .npy .npz .parquet .pickle .pkl
+    .pt .rds .sqlite .tdms .wfm
+    .csv .ini .ipynb .json .jsonl .log .md .ndjson .toml .tsv .txt .xml .yaml .yml
+    .doc .docx .htm .html .ods .odt .pdf .pptx .rtf .tex .xls .xlsb .xlsm .xlsx
+    .bmp .eps .gif .jpeg .jpg .png .svg .tif .tiff .webp
+    .aac .aif .aiff .au .caf .flac .m4a .mp3 .mp4 .ogg .opus .w64 .wav .wave
+    .c .cc .cpp .h .hpp .inc .ino .js .m .py .rs .s .sh
+    .axf .dfu .elf .exe .hex .srec .uf2
 """
 RAW_SUFFIXES = (".bin", ".raw", ".pcm", ".dat")
 
@@ -55,12 +60,7 @@ def refuse_unread(name: str, start: bytes) -> None:
 def refuse_unwritten(name: str, what: str, suffixes: tuple[str, ...]) -> None:
     """Refuse a name that promises a format other than those of `suffixes`."""
     suffix = Path(name).suffix.lower()
-    table = mimetypes.MimeTypes()  # Python's own, so the same on every machine
-    known = [*table.types_map[True], *table.encodings_map, *table.suffix_map]
-    if (
-        suffix in (*map(str.lower, known), *_SUFFIXES.split(), *RAW_SUFFIXES)
-        and suffix not in suffixes
-    ):
+    if suffix in (*_SUFFIXES.split(), *RAW_SUFFIXES) and suffix not in suffixes:
         *others, last = suffixes
         choice = f"{', '.join(others)} or {last}" if others else last
         raise InputError(f"Cannot write {what} as {suffix}. Give a name that ends in {choice}.")

@@ -12,7 +12,6 @@ from tinygauss.stats.layout import PAIR_CLASSES, Layout
 from tinygauss.stats.repetition import Copies, Streaks
 
 STRETCHES = 1024
-_PIECE = 1 << 16  # samples that are widened to 64 bits at a time, so that they stay in the cache
 _WILDEST = 1e150  # samples count as no further out than this, so that their squares are finite
 
 
@@ -77,17 +76,12 @@ class Accumulator:
         self.count += len(block)
         self.streaks.add(block, position)
         block = self._add_extremes(block, position)
-        if not len(block):
-            return
-        cells, scores = np.empty(len(block), np.uint16), np.empty(len(block), np.float32)
-        for start in range(0, len(block), _PIECE):
-            piece = slice(start, start + _PIECE)
-            self._add_sums(block[piece])
-            cells[piece] = wide = self._add_cells(block[piece], position + start)
-            self._add_pairs(wide)
-            self.layout.scores.take(wide, mode="wrap", out=scores[piece])
-        self._add_segments(scores, position)
-        self.copies.add(cells, position)
+        if len(block):
+            self._add_sums(block)
+            cells = self._add_cells(block, position)
+            self._add_pairs(cells)
+            self._add_segments(cells, position)
+            self.copies.add(cells.astype(np.uint16), position)
 
     def merge(self, later: "Accumulator") -> None:
         self.count += later.count
@@ -161,12 +155,12 @@ class Accumulator:
         pairs += classes[1:]
         self.pair_counts += np.bincount(pairs, minlength=PAIR_CLASSES**2)
 
-    def _add_segments(self, scores: Samples, position: int) -> None:
+    def _add_segments(self, cells: Integers, position: int) -> None:
         length = self.layout.segment
-        count = len(scores) // length
+        count = len(cells) // length
         if not count:
             return
-        scores = scores[: count * length].reshape(-1, length)
+        scores = self.layout.scores.take(cells[: count * length], mode="wrap").reshape(-1, length)
         # float32 within a block, float64 across blocks: errors stay near 1e-7 at any length.
         parts = fft.rfft(scores).view(np.float32)
         squares = np.einsum("ij,ij->j", parts, parts).astype(np.float64)

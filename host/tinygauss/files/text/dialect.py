@@ -75,7 +75,7 @@ def _commas_for_both(name: str, line: Line) -> InputError:
 
 def _likely_data(lines: list[Line]) -> list[Line]:
     """The lines with digits, less their timestamps; of those, the wordless if there are some."""
-    unstamped = [Line(line.number, re.sub(TIMESTAMP, "0", line.text)) for line in lines]
+    unstamped = [Line(line.number, re.sub(TIMESTAMP, "@", line.text)) for line in lines]
     digits = [line for line in unstamped if re.search(r"\d", line.text)]
     wordless = [line for line in digits if not re.search(rf"(?![eE][-+\d]){LETTER}", line.text)]
     return wordless if len(wordless) >= max(2, len(digits) / 10) else digits

@@ -19,7 +19,7 @@ from tinygauss.files.text.layout import LONGEST_ROW, Layout
 _LEVEL_TAG = (
     rf"(?:[<\[] *{LOG_LEVEL} *[>\]]|\b{LOG_LEVEL}\b:?|\b[EWIDV] \(\d+\)|\[[EWIDV]\]|\b[EW]:)"
 )
-_DECORATION = re.compile(rf"\[? *{TIMESTAMP}(?: ?[AP]M\b|Z\b)?\]?(?: +-?>)?|{_LEVEL_TAG}")
+_DECORATION = re.compile(rf"\[?{TIMESTAMP}(?: ?[AP]M\b|Z\b)?\]?(?: +-?>)?|{_LEVEL_TAG}")
 _ALARM = re.compile(r"(?i:\b(?:warn|wrn|err|crit|fatal))|\b[EW](?: \(\d|[\]:/])")
 _FAILURE = re.compile(r"(?i)err|fail|time.?out|invalid|over|under|miss|lost|drop|clip|satur|\bOL\b")
 _WORD = re.compile(rf"(?<![\w.])(?!{NON_FINITE}\b){LETTER}{{1,80}}|(?<=\d)(?![eE][-+\d]){LETTER}+")
@@ -59,6 +59,8 @@ class LineReader:
         number, mark = self._dialect.number, re.escape(self._dialect.decimal)
         self._only_value = re.compile(rf'[\s:="]*+({number})[ "]*+{pattern_for(form.after)}\s*')
         self._decimals = re.compile(rf"(?<![\w.])[-+]?\d+{mark}\d+(?:[eE][-+]?\d+)?(?!{mark}?\d)")
+        self._untimed_row = re.compile(rf'[ "]*+{MISSING}?"?+ ?[{self._dialect.separator or " "}]')
+        self._places = {_decimal_places(cells[self._index].text) for cells in rows.cells}
         whole = all(re.fullmatch(r"[-+]?\d+", cells[self._index].text) for cells in rows.cells)
         self._alike = re.compile(r"(?<![\w.])[-+]?\d+(?!\.?\d)") if whole else self._decimals
 
@@ -68,15 +70,20 @@ class LineReader:
             return line.text.strip() == '""'
         return '"' not in line.text
 
-    def read(self, line: Line, *, is_above_rows: bool) -> float | Doubt | None:
-        """The line's sample if that is certain, a Doubt if it may be one, or else None."""
+    def read(self, line: Line, *, rows_below: int) -> float | Doubt | None:
+        """The line's sample if that is certain, a Doubt if it may be one, or else None.
+
+        The first row lies `rows_below` lines further down; that is negative once it has passed.
+        """
         text = _DECORATION.sub(" ", line.text[:LONGEST_ROW])
         before, place, is_whole = self._split(text)
         if line.number == 1 and self._has_prefix and not is_whole:
             return None  # the capture began in the middle of this row
         is_ours = self._own_words.issuperset(_words(before))
         value = self._only_value.fullmatch(place) if is_whole and is_ours else None
-        if value and (not is_above_rows or re.search(_LEVEL_TAG, line.text)):
+        # Above the rows, pandas' ",0" is a header; "NA,0" and ",0.5" are rows with no time.
+        is_row = self._untimed_row.match(line.text) and not re.fullmatch(r'[\d\s",;]*', line.text)
+        if value and (rows_below < 0 or is_row or re.search(_LEVEL_TAG, line.text)):
             return parse_number(value[1].replace(",", "."))
         words = [word for word in _words(place) if word not in self._own_words]
         if is_ours and _OPENS_WITH_NUMBER.match(place):
@@ -88,6 +95,9 @@ class LineReader:
         if len(alike) == 1:
             # "Gain 2.5" may be a banner, but "clipped 2.5" is not.
             anywhere = bool(_FAILURE.search(place)) and len(words) <= 2 and is_ours
+            if rows_below == 1:  # nor is a line just above the rows that is written as they are
+                anywhere |= self._places - {0, 1, 2} == {_decimal_places(alike[0])}
+                anywhere |= self.is_table and self._index > 0 and line.text[:1].isdigit()
             return Doubt(line, (parse_number(alike[0].replace(",", ".")),), anywhere)
         if not (is_whole and is_ours) or place.strip().casefold() in self._names:
             return None
@@ -137,6 +147,10 @@ class LineReader:
                 more = cells[self._width :]
                 return first, " ".join([cells[self._index], *more]), len(cells) >= self._width
         return text, text, False
+
+
+def _decimal_places(number: str) -> int:
+    return len(re.sub(r"^[^.,]*[.,]?|[eE].*", "", number))
 
 
 def _words(text: str) -> list[str]:

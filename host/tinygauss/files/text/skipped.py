@@ -98,12 +98,15 @@ class SkippedLines:
             is_empty = missing[1] in ("", '""')
             if is_empty and (line.number < self._header or self._reader.is_blank(line)):
                 return None
+            is_unit = set(missing[1]) <= set("-–—") and not re.search(r"\d", line.text)
+            if is_unit and 0 < self._header == line.number - 1 < self._start:
+                return None  # a dash under the column's name says that it has no unit
             if is_cut and not self._reader.is_table:
                 return None
             self.missing += 1
             self.first_missing = self.first_missing or line
             return math.nan
-        reading = self._reader.read(line, is_above_rows=line.number < self._start)
+        reading = self._reader.read(line, rows_below=self._start - line.number)
         is_start_of_row = is_cut and isinstance(reading, Doubt) and reading.values is UNKNOWN
         return None if is_start_of_row else reading
 
