@@ -12,17 +12,10 @@ from filelock import BaseFileLock, FileLock, Timeout
 from tinygauss import tools
 from tinygauss.boards import DEFAULT_BOARD, SOURCES, find_board
 from tinygauss.errors import ToolError
-from tinygauss.files.output import OutputKind
 
-__all__ = ["IMAGE", "SOURCES", "build", "cache_folder"]
+__all__ = ["SOURCES", "build", "cache_folder"]
 
 KEPT_IMAGES = 32
-# A user's own firmware may hold the library's symbols, but not those of the benchmark.
-IMAGE = OutputKind(
-    "a firmware image",
-    (".elf", ".axf"),
-    lambda content: content.startswith(b"\x7fELF") and b"fill_textbook_polar\0" in content,
-)
 
 _HINTS = {
     r"(stdint|string|math)\.h: No such file|cannot find -l[cm]\b": (

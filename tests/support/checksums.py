@@ -15,6 +15,7 @@ JOBS = [
     *(job_for(name, seed=2**63 + 5, stream=2**31 + 7) for name in METHODS),
     *(Job("truncated", low=low, high=high) for low, high in [(6, None), (-3.1, -3), (0.1, 9)]),
     Job("correlated", mean=1.1, sigma=0.3, correlation=-1),
+    Job("correlated", sigma=0.3, correlation=0.9999997),
     Job("add-noise", mean=1.1, sigma=0.3),
     *(Job(name, mean=-7.1, sigma=0.3) for name in MAIN_METHODS),
     Job(sigma=3.7),

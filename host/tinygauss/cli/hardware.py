@@ -21,12 +21,13 @@ def build(
 ) -> None:
     """Build the firmware with the compiler on PATH."""
     from tinygauss import firmware
+    from tinygauss.files.image import IMAGE
 
     output = output or Path(f"{find_board(board).name}.elf")
-    firmware.IMAGE.check(output)
+    IMAGE.check(output)
     with watch(f"building for {board}", None):
         image = firmware.build(board)
-    firmware.IMAGE.write(output, image.read_bytes())
+    IMAGE.write(output, image.read_bytes())
     _tell({"board": board, "image": str(output)}, f"Wrote {output}", as_json)
 
 
