@@ -20,6 +20,7 @@ lint: setup-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/python scripts/lint_c.py
 
 format: setup-dev
@@ -34,7 +35,7 @@ figures: setup-dev
 	$(BIN)/python benchmarks/performance.py --write
 
 tables: setup-dev
-	$(BIN)/python -m tinygauss.tables.library firmware/lib/tinygauss/src
+	$(BIN)/python -m tinygauss.tablegen.library firmware/lib/tinygauss/src
 
 dist: setup
 	$(BIN)/python scripts/dist.py

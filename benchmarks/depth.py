@@ -5,13 +5,13 @@ import sys
 from pages import ROOT
 
 from tinygauss import Job, load_profile, make_table, open_target, verify_target
-from tinygauss.methods import METHODS
+from tinygauss.sampling.methods import METHODS
 
 
 def row(method: str) -> str:
     power = 11 if method == "ziggurat" else 10
     beam = ROOT / "examples" / "beam.csv"
-    job = make_table(load_profile(beam)).job() if method == "profile" else Job(method)
+    job = make_table(load_profile(beam)).job() if METHODS[method].needs_table else Job(method)
     result = (
         verify_target(open_target("native"), [job], 10**power).sections[0].trials[0].verification
     )

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tinygauss import firmware
 from tinygauss.job import Job
 from tinygauss.targets.qemu import QemuTarget
+from tinygauss.toolchain import firmware
 
 
 @contextmanager

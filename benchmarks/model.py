@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable
 
-from tinygauss import firmware
 from tinygauss.job import Job
 from tinygauss.targets.model import ModelTarget
+from tinygauss.toolchain import firmware
 
 
 def show(what: str, work: Callable[[], object]) -> None:

@@ -12,15 +12,16 @@ from itertools import zip_longest
 from matplotlib.figure import Figure
 from pages import ROOT, Row, markdown, read_block, write_block
 
-from tinygauss import Job, firmware, load_profile, make_table
+from tinygauss import Job, load_profile, make_table
 from tinygauss.bench.benchmark import cost_of
 from tinygauss.bench.footprint import compiled_library
 from tinygauss.bench.peers import build_with_peers, outside_methods
-from tinygauss.bench.timing import BLOCK, time_on_device
-from tinygauss.boards import BOARDS, DEFAULT_BOARD
-from tinygauss.methods import METHODS
 from tinygauss.model import Machine
+from tinygauss.sampling.methods import METHODS
+from tinygauss.targets.base import CALL_SAMPLES as BLOCK
 from tinygauss.targets.model import ModelTarget
+from tinygauss.toolchain import firmware
+from tinygauss.toolchain.boards import BOARDS, DEFAULT_BOARD
 
 PAGE = ROOT / "docs" / "performance.md"
 TOLERANCE = 0.02
@@ -45,17 +46,17 @@ FACTS = {
 
 
 def cycles(target: ModelTarget, job: Job, block: int = BLOCK) -> str:
-    return f"{time_on_device(target, job, block).per_sample:.1f}"
+    return f"{target.measure(job, block).per_sample:.1f}"
 
 
 def method_rows(plain: ModelTarget, board: ModelTarget) -> Iterator[Row]:
     beam = make_table(load_profile(ROOT / "examples" / "beam.csv"))
     with compiled_library() as library:
         for name in METHODS:
-            job = beam.job() if name == "profile" else Job(name)
-            timing = time_on_device(plain, job)
+            job = beam.job() if METHODS[name].needs_table else Job(name)
+            timing = plain.measure(job)
             cost = cost_of(job, timing, plain, library)
-            use, reach, error = FACTS[name]
+            use, reach, error = FACTS.get(name, "–––")
             speeds = f"{timing.per_sample:.1f}", f"{cost.slowest_call / BLOCK:.1f}"
             memory = (f"{size:,}" for size in (cost.flash, cost.ram, cost.stack))
             yield f"`{name}`", use, *speeds, cycles(board, job), *memory, reach, error
@@ -92,7 +93,7 @@ def board_rows() -> Iterator[Row]:
     images = [(name, None, "") for name in BOARDS]
     for name, image, words in [*images, (DEFAULT_BOARD, in_flash, ", `TG_TABLES_IN_FLASH`")]:
         with ModelTarget(name, image) as target:
-            each = time_on_device(target, Job()).per_sample
+            each = target.measure(Job()).per_sample
             hz = target.identity.clock_hz
         clock = f"{hz // 10**6} MHz", str(BOARDS[name].wait_states)
         yield f"`{name}`{words}", *clock, f"{each:.1f}", f"{each / hz * 1e9:.0f}"
@@ -114,7 +115,7 @@ def other_rows(plain: ModelTarget) -> Iterator[Row]:
 def peer_cycles() -> dict[str, float]:
     with ModelTarget(image=build_with_peers(DEFAULT_BOARD), wait_states=False) as target:
         names = ["ziggurat", *outside_methods(target.identity)]
-        found = {name: time_on_device(target, Job(name)).per_sample for name in names}
+        found = {name: target.measure(Job(name)).per_sample for name in names}
     return dict(sorted(found.items(), key=lambda item: item[1]))
 
 

@@ -5,8 +5,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tinygauss import firmware, tools
-from tinygauss.boards import BOARDS
+from tinygauss.toolchain import firmware, tools
+from tinygauss.toolchain.boards import BOARDS
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = ("firmware", "host", "examples", "tests")

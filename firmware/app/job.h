@@ -20,9 +20,7 @@ typedef struct {
     uint32_t stream;
     job_number mean;
     job_number sigma;
-    float low;
-    float high;
-    float correlation;
+    float parameters[3]; // a method's own; its record in sampling/methods.py says which is which
 } job_settings;
 
 // Plain data: a copy resumes where the original stood.

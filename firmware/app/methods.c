@@ -1,4 +1,5 @@
-// The one list of methods. The firmware, the twin, the command line and the benchmark follow it.
+// The list of the library's methods, for the firmware and the twin. Each also has a record in
+// host/tinygauss/sampling/methods.py, which is checked against this list.
 #include "job.h"
 #include "shape_methods.h"
 

@@ -5,13 +5,14 @@
 
 tg_status fill_truncated(job *self, void *out, size_t count) {
     const job_settings *given = &self->settings;
-    return tg_truncated_f32(&self->rng, out, count, given->mean.f32, given->sigma.f32, given->low,
-                            given->high);
+    const float low = given->parameters[0], high = given->parameters[1];
+    return tg_truncated_f32(&self->rng, out, count, given->mean.f32, given->sigma.f32, low, high);
 }
 
 static tg_status prepare_pairs(job *self) {
     const float variance = tg_mul(self->settings.sigma.f32, self->settings.sigma.f32);
-    const float shared = tg_mul(variance, self->settings.correlation);
+    const float correlation = self->settings.parameters[2];
+    const float shared = tg_mul(variance, correlation);
     const float covariance[4] = {variance, shared, shared, variance};
     float work[4];
     const tg_status status = tg_cholesky_f32(self->kept.pairs.factor, covariance, 2, work);

@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from tinygauss._twin import ffi, lib
-from tinygauss.callbacks import Callbacks, Function, Hull
-from tinygauss.covariance import cholesky, mean_vector
 from tinygauss.errors import InputError
-from tinygauss.methods import DEFAULT_METHOD, MAIN_METHODS, check_status
-from tinygauss.ranges import check_scale, check_seed, float_bounds
+from tinygauss.sampling.callbacks import Callbacks, Function, Hull
+from tinygauss.sampling.covariance import cholesky, mean_vector
+from tinygauss.sampling.method import Kind
+from tinygauss.sampling.methods import DEFAULT_METHOD, MAIN_METHODS, METHODS
+from tinygauss.sampling.ranges import check_scale, check_seed, float_bounds
+from tinygauss.sampling.twin import check_status
 
 if TYPE_CHECKING:
     from tinygauss.profiles import Table
@@ -21,14 +23,16 @@ if TYPE_CHECKING:
 Size = int | tuple[int, ...]
 
 _FLOAT32 = np.dtype(np.float32)
+_C_ARRAYS = {"<f4": "float[]", "<i2": "int16_t[]", "<i4": "int32_t[]"}
 # By method and sample type: the C function, the type of its buffer, and the type's short name.
 _NORMAL_CALLS = {
-    (method, np.dtype(dtype)): (getattr(lib, function), ffi.typeof(buffer), dtype)
-    for method, function, buffer, dtype in [
-        *((name, f"tg_{name.replace('-', '_')}_f32", "float[]", "<f4") for name in MAIN_METHODS),
-        ("ziggurat", "tg_ziggurat_q15", "int16_t[]", "<i2"),
-        ("ziggurat", "tg_ziggurat_q31", "int32_t[]", "<i4"),
-    ]
+    (method.family or method.name, np.dtype(method.dtype)): (
+        getattr(lib, method.function),
+        ffi.typeof(_C_ARRAYS[method.dtype]),
+        method.dtype,
+    )
+    for method in METHODS.values()
+    if method.kind is Kind.NORMAL
 }
 
 

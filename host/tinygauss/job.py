@@ -1,63 +1,113 @@
 """A job: which samples to make. The same job gives the same bits on every target."""
 
-import math
 import struct
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from tinygauss.errors import InputError
-from tinygauss.methods import DEFAULT_METHOD, METHODS, SETTINGS, settings_of
-from tinygauss.ranges import check_pairs, check_scale, check_seed, float_bounds, sigma_from_fwhm
+from tinygauss.sampling.method import PARAMETER_SLOTS, Method
+from tinygauss.sampling.methods import (
+    ALL_METHODS,
+    DEFAULT_METHOD,
+    PARAMETERS,
+    method_named,
+    method_taking,
+)
+from tinygauss.sampling.ranges import check_scale, check_seed, sigma_from_fwhm
 
 DEFAULT_SEED = 1
-DEFAULT_CORRELATION = 0.8
-DEFAULT_CUT = 2  # in σ, on both sides of the mean
 
 # In fixed point, full scale then lies at 8σ.
 _DEFAULT_SIGMA = {"<f4": 1.0, "<i2": 2.0**12, "<i4": 2.0**28}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Job:
-    """A setting that the method would ignore is refused."""
+    """One method's sequence for one seed.
 
-    method: str = DEFAULT_METHOD
-    seed: int = DEFAULT_SEED
-    stream: int = 0
-    mean: float = 0.0
-    sigma: float | None = None
-    """1 for float methods; an eighth of full scale, in counts, for fixed-point ones."""
-    low: float | None = None
-    high: float | None = None
-    """For `truncated`. One that is left out is infinite; with neither, the cut is at 2σ."""
-    correlation: float | None = None
-    """Within each pair of `correlated`; 0.8 by default."""
-    table: bytes | None = field(default=None, repr=False)
-    fwhm: float | None = None
-    """The width, in place of σ."""
-    distribution: Any = field(default=None, compare=False, repr=False)
-    """What the samples of `table` should follow."""
+    Parameters
+    ----------
+    method : str
+        A method's name, such as "ziggurat", "polar" or "truncated".
+    seed, stream : int
+        64 and 32 bits, as for `tg_seed`.
+    mean, sigma : float
+        σ is 1 by default. In fixed point both are counts, and σ is an eighth of full scale.
+    fwhm : float, optional
+        The full width at half maximum, in place of `sigma`.
+    table, distribution : optional
+        For "profile": the table's bytes, and what its samples should follow. `Table.job` fills
+        in both.
+    **given : float
+        The method's own parameters: `low` and `high` for "truncated", `correlation` for
+        "correlated".
 
-    def __post_init__(self) -> None:
-        check_seed(self.seed, self.stream)
-        for name in SETTINGS:
-            given = self.mean != 0 if name == "mean" else getattr(self, name) is not None
-            if given and name not in settings_of(self.method):
-                raise InputError(f"{self.method} would ignore {SETTINGS[name]}")
-        if self.sigma is not None and self.fwhm is not None:
+    Raises
+    ------
+    InputError
+        If a setting is out of range, or the method would ignore it.
+
+    Examples
+    --------
+    >>> Job("truncated", seed=7, low=3.0).arguments()
+    {'low': 3.0, 'high': inf}
+    """
+
+    method: str
+    seed: int
+    stream: int
+    mean: float
+    sigma: float | None
+    fwhm: float | None
+    table: bytes | None = field(repr=False)
+    distribution: Any = field(compare=False, repr=False)
+    parameters: Mapping[str, float] = field(hash=False)
+
+    def __init__(
+        self,
+        method: str = DEFAULT_METHOD,
+        seed: int = DEFAULT_SEED,
+        stream: int = 0,
+        mean: float = 0.0,
+        sigma: float | None = None,
+        *,
+        fwhm: float | None = None,
+        table: bytes | None = None,
+        distribution: Any = None,
+        parameters: Mapping[str, float] | None = None,  # `given` again, for dataclasses.replace
+        **given: float | None,
+    ) -> None:
+        own = {**(parameters or {}), **given}
+        vars(self).update(
+            method=method,
+            seed=seed,
+            stream=stream,
+            mean=mean,
+            sigma=sigma,
+            fwhm=fwhm,
+            table=table,
+            distribution=distribution,
+            parameters={name: value for name, value in own.items() if value is not None},
+        )
+        check_seed(seed, stream)
+        self._refuse_ignored()
+        if sigma is not None and fwhm is not None:
             raise InputError("σ and FWHM both give the width; leave one out")
-        check_scale(self.mean, self.scale, self.dtype)
-        if self.method == "truncated":
-            self.bounds()
-        if self.method == "correlated":
-            check_pairs(self.scale, self.rho)
-        if self.method == "profile" and not self.table:
-            raise InputError("the profile method needs a table; give --profile FILE")
+        check_scale(mean, self.scale, self.dtype)
+        self.arguments()
+        if self.record.needs_table and not table:
+            raise InputError(f"the {method} method needs a table; give --profile FILE")
+
+    @property
+    def record(self) -> Method:
+        """The method's record."""
+        return method_named(self.method)
 
     @property
     def dtype(self) -> str:
-        # The firmware's comparison samplers, which the twin lacks, all make floats.
-        return METHODS[self.method].dtype if self.method in METHODS else "<f4"
+        """The NumPy type of the samples."""
+        return self.record.dtype
 
     @property
     def scale(self) -> float:
@@ -67,23 +117,36 @@ class Job:
         sigma = sigma_from_fwhm(self.fwhm)
         return sigma if self.dtype == "<f4" else round(sigma)
 
-    @property
-    def rho(self) -> float:
-        """The correlation, with the default filled in."""
-        return DEFAULT_CORRELATION if self.correlation is None else self.correlation
-
-    def bounds(self) -> tuple[float, float]:
-        """The interval of `truncated`, as the library gets it."""
-        low, high = self.low, self.high
-        if low is None and high is None and self.scale > 0:
-            low, high = self.mean - DEFAULT_CUT * self.scale, self.mean + DEFAULT_CUT * self.scale
-        low, high = -math.inf if low is None else low, math.inf if high is None else high
-        return float_bounds(self.mean, self.scale, low, high)
+    def arguments(self) -> dict[str, float]:
+        """The method's own parameters as the library gets them, with the defaults filled in."""
+        given = {p.name: self.parameters.get(p.name, p.default) for p in self.record.parameters}
+        return self.record.prepare(self.mean, self.scale, **given)
 
     def settings(self) -> bytes:
-        """The C `job_settings`."""
-        layout, number = ("<QIfffff", float) if self.dtype == "<f4" else ("<QIiifff", int)
+        """The bytes of the C `job_settings`."""
+        slots, arguments = [0.0] * PARAMETER_SLOTS, self.arguments()
+        for parameter in self.record.parameters:
+            slots[parameter.slot] = arguments[parameter.name]
+        code, number = ("f", float) if self.dtype == "<f4" else ("i", int)
         scale = number(self.mean), number(self.scale)
-        bounds = self.bounds() if self.method == "truncated" else (-math.inf, math.inf)
-        correlation = self.rho if self.method == "correlated" else 0.0
-        return struct.pack(layout, self.seed, self.stream, *scale, *bounds, correlation)
+        return struct.pack(f"<QI2{code}{PARAMETER_SLOTS}f", self.seed, self.stream, *scale, *slots)
+
+    def _refuse_ignored(self) -> None:
+        record = self.record
+        ignored = []
+        if not record.is_scaled:
+            scale = {"the mean": self.mean or None, "σ": self.sigma, "the FWHM": self.fwhm}
+            ignored += [f"{what}; leave it out" for what in scale if scale[what] is not None]
+        for name in self.parameters:
+            if name not in PARAMETERS:
+                raise InputError(f"no method has a parameter {name!r}; check its spelling")
+            if all(name != parameter.name for parameter in record.parameters):
+                ignored += [
+                    f"{PARAMETERS[name].meaning}; use the method {method_taking(name).name}"
+                ]
+        # A method of the user's own firmware may read a table.
+        has_table = self.table is not None or self.distribution is not None
+        if has_table and not record.needs_table and self.method in ALL_METHODS:
+            ignored += ["the table; use the method profile"]
+        if ignored:
+            raise InputError(f"{self.method} would ignore {ignored[0]}")

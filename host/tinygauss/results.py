@@ -1,15 +1,28 @@
 """What a command found: plain data, which the reports show and JSON stores."""
 
-from __future__ import annotations
-
+import platform
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from importlib.metadata import version
+from typing import Literal
 
-from tinygauss.files.samples import PassedOver
+from tinygauss.files.samples import SkippedLines
+from tinygauss.job import Job
 from tinygauss.stats.result import Verdict, Verification
 
-if TYPE_CHECKING:
-    from tinygauss.targets.base import Identity
+
+@dataclass(frozen=True)
+class Identity:
+    """What is at the other end."""
+
+    target: str
+    board: str
+    version: str
+    compiler: str
+    clock_hz: int
+    clock_source: str
+    methods: tuple[str, ...]
+    timing: Literal["measured", "modelled", "host"] | None
+    """Where the target's timings come from; None where no cycle counter runs."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +35,21 @@ class Provenance:
     target: Identity | None = None
     file: str | None = None
     versions: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, job: Job | None = None, target: Identity | None = None, file: str | None = None
+    ) -> "Provenance":
+        """For a run that is made now, from Python."""
+        versions = {name: version(name) for name in ("tinygauss", "numpy", "scipy")}
+        return cls(
+            command_line="(called from Python)",
+            seed=job.seed if job else None,
+            stream=job.stream if job else None,
+            target=target,
+            file=file,
+            versions={**versions, "python": platform.python_version()},
+        )
 
 
 @dataclass(frozen=True)
@@ -52,7 +80,7 @@ class Section:
     name: str
     trials: tuple[Trial, ...]
     checksum: Checksum | None = None
-    passed_over: PassedOver = field(default_factory=PassedOver)
+    passed_over: SkippedLines = field(default_factory=SkippedLines)
     notes: tuple[str, ...] = ()
     verdict: Verdict = field(init=False)
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 import pytest
 
 from tinygauss import Job, ToolError, open_target
-from tinygauss.bench import speed
 from tinygauss.bench.acceptance import count_acceptance
 from tinygauss.bench.benchmark import benchmark
 from tinygauss.bench.speed import time_methods
+from tinygauss.targets.device import DeviceTarget
 from tinygauss.targets.model import ModelTarget
+from tinygauss.workflows.benchmarking import verify_peers
 
 
 def test_acceptance_is_counted():
@@ -30,7 +31,7 @@ def test_qemu_takes_its_timing_from_the_model():
     assert "5 flash wait states" in found.notes[0]
 
 
-class Board(speed.DeviceTarget):
+class Board(DeviceTarget):
     """Stands in for hardware: a model with no wait states, which calls its counts measured."""
 
     def __init__(self):
@@ -51,7 +52,7 @@ def test_a_board_is_timed_even_with_no_compiler(monkeypatch):
         raise ToolError("arm-none-eabi-gcc is not installed")
 
     with Board() as board:
-        monkeypatch.setattr("tinygauss.firmware.build", missing)
+        monkeypatch.setattr("tinygauss.toolchain.firmware.build", missing)
         result = benchmark(board, [Job("polar")], count=1024)
     assert result.outcome.speed[0].modelled_cycles is None
     assert not result.costs
@@ -69,5 +70,5 @@ def test_the_profile_adds_up_to_the_timing():
 
 def test_a_peer_that_is_not_normal_fails_the_benchmark():
     with ModelTarget() as model:
-        result = benchmark(model, [Job("moro")], count=1024, verified=[Job(sigma=1.05)])
-    assert not result.outcome.passed
+        sections = verify_peers(model, [Job("moro"), Job(sigma=1.05)])
+    assert [section.verdict for section in sections] == ["passed", "failed"]

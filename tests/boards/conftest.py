@@ -1,7 +1,7 @@
 import pytest
 
 from support.probe import probe_sources
-from tinygauss import firmware
+from tinygauss.toolchain import firmware
 
 
 @pytest.fixture

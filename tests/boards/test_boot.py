@@ -6,13 +6,13 @@ import struct
 import pytest
 
 from support.probe import edit
-from tinygauss import boards, firmware
-from tinygauss.boards import BOARDS, SOURCES
 from tinygauss.model import ModelError, system
 from tinygauss.model.microcontroller import Microcontroller
 from tinygauss.model.port import ModelPort
 from tinygauss.model.stm32f4 import Stm32f4
 from tinygauss.targets.model import ModelTarget
+from tinygauss.toolchain import boards, firmware
+from tinygauss.toolchain.boards import BOARDS, SOURCES
 
 EXTERNAL, INTERNAL, NO_PLL = 0, 1, 2
 PREFETCH, CACHES = 0x100, 0x600

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from support.probe import edit
-from tinygauss import firmware, tools
-from tinygauss.boards import read_board
 from tinygauss.errors import InputError, ToolError
+from tinygauss.toolchain import firmware, tools
+from tinygauss.toolchain.boards import read_board
 
 BUILD = (
-    "import pathlib, sys; from tinygauss import firmware;"
+    "import pathlib, sys; from tinygauss.toolchain import firmware;"
     "print(firmware.build(sources=pathlib.Path(sys.argv[1])))"
 )
 

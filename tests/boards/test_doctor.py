@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tinygauss import doctor, firmware, tools
 from tinygauss.errors import ToolError
+from tinygauss.toolchain import doctor, firmware, tools
 
 
 @pytest.fixture
@@ -29,11 +29,11 @@ def remedies():
 
 
 def test_a_complete_machine(monkeypatch):
-    port = SimpleNamespace(device="COM3", description="STLink Virtual COM Port")
+    port = SimpleNamespace(device="COM3", description="STLink Virtual COM FoundPort")
     monkeypatch.setattr(doctor.list_ports, "comports", lambda: [port])
     examination = doctor.examine()
     assert examination.passed
-    assert examination.ports == (doctor.Port("COM3", "STLink Virtual COM Port"),)
+    assert examination.ports == (doctor.FoundPort("COM3", "STLink Virtual COM FoundPort"),)
     versions = {finding.tool: finding.version for finding in examination.findings}
     assert all(re.fullmatch(r"\d+(\.\d+)+", version) for version in versions.values())
     compiler = tools.run([tools.require(tools.COMPILER), "-dumpfullversion"])

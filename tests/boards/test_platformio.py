@@ -16,15 +16,16 @@ import pytest
 import tinygauss
 from support.platformio import OfflinePlatformio, copy_firmware_project
 from support.probe import edit, probe_sources
-from tinygauss.boards import BOARDS, SOURCES
 from tinygauss.job import Job
 from tinygauss.stats import verify
 from tinygauss.targets import open_target
+from tinygauss.toolchain.boards import BOARDS, SOURCES
 
 INI = SOURCES.parent / "platformio.ini"
 FLASH = """
 import sys
-from tinygauss import errors, flash
+from tinygauss import errors
+from tinygauss.toolchain import flash
 try:
     print(flash.flash("nucleo_f446re"))
 except errors.ToolError as error:
@@ -95,8 +96,9 @@ def flash_from_wheel(platformio, tmp_path):
     """Runs `flash` from a package laid out as in the wheel, with this script as OpenOCD."""
     package = tmp_path / "site packages" / "tinygauss"
     package.mkdir(parents=True)
-    for module in Path(tinygauss.__file__).parent.glob("*.py"):
-        shutil.copy(module, package)
+    sources = Path(tinygauss.__file__).parent
+    shutil.copy(sources / "errors.py", package)
+    shutil.copytree(sources / "toolchain", package / "toolchain")
     (package / "__init__.py").write_text("")
     probe_sources(package / "_firmware")
     shutil.copy(INI, package)

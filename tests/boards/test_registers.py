@@ -5,9 +5,9 @@ import re
 import pytest
 
 from support.svd import describe
-from tinygauss import tools
-from tinygauss.boards import BOARDS, SOURCES
 from tinygauss.model.stm32f4 import Stm32f4
+from tinygauss.toolchain import tools
+from tinygauss.toolchain.boards import BOARDS, SOURCES
 
 SUPPORT = SOURCES / "boards" / "stm32f4"
 

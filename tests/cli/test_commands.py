@@ -13,7 +13,8 @@ import numpy as np
 import psutil
 import pytest
 
-from tinygauss import Generator, firmware, read_samples
+from tinygauss import Generator, read_samples
+from tinygauss.toolchain import firmware
 
 
 def test_run_verifies_times_and_reports(tinygauss, tmp_path):

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from tinygauss.errors import InputError, LinkError
-from tinygauss.files import Line, listen
+from tinygauss.files import TextLine, listen
 from tinygauss.link import ports
 
 VALUES = np.random.default_rng(1).standard_normal(1000).round(4)
@@ -55,13 +55,13 @@ def test_lines_cut_anywhere_between_reads(hear, end):
     pieces = [b"", *(printed[at : at + 7] for at in range(0, len(printed), 7))]
     values, samples = hear(pieces, 1001)
     np.testing.assert_array_equal(values, [*VALUES, np.inf])
-    assert (samples.passed_over.first, samples.notes) == ((Line(1, "Noise v1.2"),), ())
+    assert (samples.passed_over.first, samples.notes) == ((TextLine(1, "Noise v1.2"),), ())
 
 
 def test_joining_in_the_middle_of_a_number_makes_no_outlier(hear):
     values, samples = hear([b"5371\r\n" + PRINTED], 600)
     np.testing.assert_array_equal(values, VALUES[:600])
-    assert samples.passed_over.first == (Line(1, "5371"),)
+    assert samples.passed_over.first == (TextLine(1, "5371"),)
 
 
 def test_a_first_line_that_is_whole_is_kept(hear):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tinygauss.errors import InputError
-from tinygauss.files import Line, read_samples
+from tinygauss.files import TextLine, read_samples
 
 VALUES = np.random.default_rng(1).standard_normal(60).round(3)
 
@@ -282,7 +282,7 @@ def test_outliers_at_either_end_are_kept(read):
 def test_lines_passed_over_are_numbered_across_blocks(read):
     values, samples = read("boot\n" + "0.123456\n" * 300_000 + "watchdog\n" * 9 + "1.500000\n")
     assert (len(values), values[-1], samples.passed_over.count) == (300_001, 1.5, 10)
-    assert samples.passed_over.first[:2] == (Line(1, "boot"), Line(300_002, "watchdog"))
+    assert samples.passed_over.first[:2] == (TextLine(1, "boot"), TextLine(300_002, "watchdog"))
     assert len(samples.passed_over.first) == 5
 
 

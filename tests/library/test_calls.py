@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tinygauss import Generator, assert_normal
 from tinygauss._twin import ffi, lib
-from tinygauss.methods import MAIN_METHODS
+from tinygauss.sampling.methods import MAIN_METHODS
 
 FLOAT_CALLS = [f"tg_{name.replace('-', '_')}_f32" for name in MAIN_METHODS]
 FIXED_CALLS = {"tg_ziggurat_q15": np.int16, "tg_ziggurat_q31": np.int32}

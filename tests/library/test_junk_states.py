@@ -10,9 +10,10 @@ from support.library import STATE, job_for, step
 from tinygauss import Generator, InputError, assert_normal
 from tinygauss._twin import ffi, lib
 from tinygauss.bench.footprint import compiled_library
-from tinygauss.methods import METHODS
 from tinygauss.model import Machine
-from tinygauss.tables.functions import MULTIPLIER
+from tinygauss.sampling.methods import METHODS
+from tinygauss.sampling.twin import ENTRIES
+from tinygauss.tablegen.functions import MULTIPLIER
 
 # A signal cannot stop a loop in C, but a thread can.
 pytestmark = pytest.mark.timeout(120, method="thread")
@@ -48,10 +49,10 @@ def method_samples(name, state, count=COUNT):
     job, running = job_for(name), ffi.new("job *")
     settings = ffi.from_buffer("job_settings *", job.settings())
     table = ffi.from_buffer("uint32_t[]", job.table or b"")
-    assert lib.job_start(running, METHODS[name].entry, settings, table, len(table)) == lib.TG_OK
+    assert lib.job_start(running, ENTRIES[name], settings, table, len(table)) == lib.TG_OK
     running.rng = rng_holding(state)[0]
     out = np.empty(count, job.dtype)
-    assert METHODS[name].entry.fill(running, ffi.from_buffer(out), count) == lib.TG_OK
+    assert ENTRIES[name].fill(running, ffi.from_buffer(out), count) == lib.TG_OK
     return out
 
 

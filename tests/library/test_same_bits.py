@@ -8,7 +8,7 @@ import pytest
 
 from support.checksums import checksum_program
 from support.library import INCLUDE, job_for, sources
-from tinygauss.methods import METHODS
+from tinygauss.sampling.methods import METHODS
 from tinygauss.targets.native import NativeTarget
 
 SAMPLES = 40_000

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from support.library import STATE, step
 from tinygauss import Generator, assert_normal, verify
-from tinygauss.methods import MAIN_METHODS
-from tinygauss.tables.functions import JUMP_LENGTH, MODULUS, MULTIPLIER
+from tinygauss.sampling.methods import MAIN_METHODS
+from tinygauss.tablegen.functions import JUMP_LENGTH, MODULUS, MULTIPLIER
 
 
 def as_number(digits):

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 
 from support.library import LIBRARY, STATE, shared_object, step
 from tinygauss import Generator
-from tinygauss.tables.library import data_files
+from tinygauss.tablegen.library import data_files
 
 EDGE_FILES = ["tg_ziggurat_edge.c", "tg_exponential.c", "tg_ziggurat_data.c"]
 LOOPS = """

@@ -4,8 +4,8 @@ import pytest
 
 from support.link_mock import compile_app
 from support.link_wire import Wire
-from tinygauss import firmware
 from tinygauss.targets.native import NativeTarget
+from tinygauss.toolchain import firmware
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,7 @@ from tinygauss.errors import LinkError
 from tinygauss.files import write_samples
 from tinygauss.job import Job
 from tinygauss.link import handshake, messages, ports
-from tinygauss.link.frames import Decoder, encode
+from tinygauss.link.frames import FrameDecoder, encode
 from tinygauss.link.messages import START_BAUD, Reply, Request
 from tinygauss.targets import open_target
 from tinygauss.targets.device import DeviceTarget
@@ -35,7 +35,7 @@ def samples(target, count, job=JOB):
 
 
 def edit_frames(edit):
-    decoder = Decoder()
+    decoder = FrameDecoder()
     return lambda data: b"".join(encode(edit(frame)) for frame in decoder.feed(data))
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tinygauss.errors import LinkError
 from tinygauss.link import messages
-from tinygauss.link.frames import Decoder, Frame, encode
+from tinygauss.link.frames import Frame, FrameDecoder, encode
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 frames = st.builds(Frame, st.integers(0, 255), st.integers(0, 65535), st.binary(max_size=600))
@@ -25,7 +25,7 @@ def test_the_example_in_the_protocol_page():
 @given(st.lists(st.tuples(st.binary(), frames), max_size=4), st.integers(1, 700))
 def test_frames_are_found_between_noise_however_the_bytes_are_cut(parts, piece):
     data = b"".join(noise + encode(frame) for noise, frame in parts)
-    decoder = Decoder()
+    decoder = FrameDecoder()
     found = [f for at in range(0, len(data), piece) for f in decoder.feed(data[at : at + piece])]
     assert found == [frame for _, frame in parts]
 
@@ -36,11 +36,11 @@ def test_no_single_fault_gives_another_frame():
     for at in range(1, len(data) - 1):
         flips = [bytes([data[at] ^ 1 << bit]) for bit in range(8)]
         for damage in (*flips, b"", b"\0", b"\x55" + data[at : at + 1]):
-            assert Decoder().feed(data[:at] + damage + data[at + 1 :]) == []
+            assert FrameDecoder().feed(data[:at] + damage + data[at + 1 :]) == []
 
 
 def test_an_endless_frame_takes_no_memory():
-    decoder = Decoder()
+    decoder = FrameDecoder()
     tracemalloc.start()
     for _ in range(1000):
         decoder.feed(b"\x01" * 10_000)

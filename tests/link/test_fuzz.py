@@ -9,7 +9,7 @@ import numpy as np
 from support.link_mock import TESTS, MockPort, compile_app
 from tinygauss.errors import TinygaussError
 from tinygauss.job import Job
-from tinygauss.link.frames import Decoder, Frame, encode
+from tinygauss.link.frames import Frame, FrameDecoder, encode
 from tinygauss.targets.device import DeviceTarget
 
 SANITIZERS = ("-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
@@ -27,7 +27,7 @@ def test_the_firmware_survives_any_bytes_and_any_frames(tmp_path):
 
 def test_the_host_meets_intact_but_senseless_replies_with_its_own_errors(mock_library):
     def distort(data):
-        frames = Decoder().feed(data)
+        frames = FrameDecoder().feed(data)
         if frames and chance.random() < 0.1:
             kind, sequence, body = frames[0]
             kind = chance.choice([kind, chance.randrange(0x80, 0x87)])

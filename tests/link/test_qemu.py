@@ -142,7 +142,7 @@ def test_no_process_outlives_the_host(image, death):
         host.stdout.readline()
         started = psutil.Process(host.pid).children(recursive=True)
         os.killpg(host.pid, death)
-    assert len(started) == 2  # QEMU and its keeper
+    assert len(started) == 2  # QEMU and its watchdog
     for _ in range(200):
         if all(map(has_ended, started)):
             break

@@ -14,9 +14,9 @@ from support.link_wire import Faults, cut
 from tinygauss.errors import InputError, LinkError
 from tinygauss.job import Job
 from tinygauss.link import messages
-from tinygauss.link.frames import Decoder
+from tinygauss.link.frames import FrameDecoder
 from tinygauss.link.handshake import FAST_RATES
-from tinygauss.link.line import Line, RefusedError
+from tinygauss.link.line import RefusedError, SerialLine
 from tinygauss.link.messages import Refusal, Reply, Request
 from tinygauss.targets.base import Cycles
 from tinygauss.targets.device import DeviceTarget
@@ -104,7 +104,7 @@ def test_a_checksum_whose_reply_is_lost_is_not_computed_again(mock_library, twin
     kinds = []
 
     def lose_the_first_result(data):
-        new = [frame.kind for frame in Decoder().feed(data)]
+        new = [frame.kind for frame in FrameDecoder().feed(data)]
         kinds.extend(new)
         return cut(data) if Reply.DONE in new and kinds.count(Reply.DONE) == 2 else data
 
@@ -175,7 +175,7 @@ def test_an_error_in_a_fill_reaches_the_user(mock_library):
 @pytest.mark.parametrize("size", [0, 1, *range(246, 256), 508, 516])
 @pytest.mark.parametrize("byte", [b"\0", b"\xff"])
 def test_both_ends_agree_on_cobs_at_the_edges_of_a_run(mock_library, size, byte):
-    line = Line(MockPort(mock_library), "mock", 1.0, lambda: 0.0)
+    line = SerialLine(MockPort(mock_library), "mock", 1.0, lambda: 0.0)
     line._sequence = 0x0101  # no zero in the header, so that the run starts with the frame
     assert line.ask(Request.ECHO, byte * size) == byte * size
 
@@ -195,5 +195,5 @@ def test_both_ends_agree_on_cobs_at_the_edges_of_a_run(mock_library, size, byte)
 )
 def test_bad_requests_are_refused(mock_library, kind, body, reason):
     with pytest.raises(RefusedError) as refused:
-        Line(MockPort(mock_library), "mock", 1.0, lambda: 0.0).ask(kind, body)
+        SerialLine(MockPort(mock_library), "mock", 1.0, lambda: 0.0).ask(kind, body)
     assert refused.value.reason == reason

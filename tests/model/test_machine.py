@@ -6,9 +6,9 @@ import threading
 
 import pytest
 
-from tinygauss import tools
 from tinygauss.errors import InputError
 from tinygauss.model import FunctionCost, Machine, ModelError
+from tinygauss.toolchain import tools
 
 
 def test_arguments_and_results(machine):

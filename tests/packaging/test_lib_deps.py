@@ -12,8 +12,8 @@ from platformio.package.manifest.schema import ManifestSchema
 import tinygauss
 from support.consumer import ROOT, code_block, run
 from support.platformio import OfflinePlatformio
-from tinygauss import tools
 from tinygauss.model import Machine
+from tinygauss.toolchain import tools
 
 COUNT = 1024
 FPU_LOOP_STORE = r"vstmia\t\w+!, \{s0-s14\}"  # the Ziggurat stores 15 samples at once

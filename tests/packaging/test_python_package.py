@@ -22,7 +22,7 @@ import pytest
 
 import tinygauss
 from support.consumer import PATH, ROOT, code_block, run
-from tinygauss import firmware
+from tinygauss.toolchain import firmware
 
 STRAY = ["notes.txt", "capture.npy", "firmware/.main.c.swp", "firmware/build/firmware.elf"]
 STRAY += ["host/tinygauss/job.py.orig", "firmware/__pycache__/script.pyc"]
@@ -108,11 +108,12 @@ def test_one_wheel_serves_every_python_from_3_11(built):
 def test_an_installation_sees_nothing_of_the_checkout(from_wheel):
     script = """
 import sys
-from tinygauss import _twin, boards, flash
+from tinygauss import _twin
+from tinygauss.toolchain import boards, flash
 print(_twin.__file__, flash.__file__, boards.SOURCES, *sys.path, sep="\\n")
 """
     twin, module, sources, *search = map(Path, from_wheel.python("-c", script).splitlines())
-    assert twin.parent == module.parent == sources.parent == from_wheel.site / "tinygauss"
+    assert twin.parent == module.parents[1] == sources.parent == from_wheel.site / "tinygauss"
     assert ROOT / "host" not in search
 
 

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from tinygauss import InputError
 from tinygauss.profiles import Profile, make_table
-from tinygauss.profiles.plot import PLOT, plot_table
+from tinygauss.profiles.comparison import compare
+from tinygauss.report.table_plot import PLOT, plot_table
 
 ROOT = Path(__file__).parents[2]
 BEAM = ROOT / "examples/beam.csv"
@@ -65,7 +66,7 @@ def test_a_generated_source_is_replaced_only_until_the_user_adds_to_it(tmp_path)
 @pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
 def test_our_plot_is_told_from_another_of_matplotlibs(tmp_path, kind):
     path = tmp_path / f"beam.{kind}"
-    PLOT.write(path, plot_table(TABLE, kind))
+    PLOT.write(path, plot_table(compare(TABLE), kind))
     PLOT.check(path)
     Figure().savefig(path)
     with pytest.raises(InputError, match="is not a plot as tinygauss writes it"):

@@ -3,10 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tinygauss.files import Line, PassedOver
-from tinygauss.results import Checksum, Outcome, Provenance, Section, SpeedRow, Trial
+from tinygauss.files import SkippedLines, TextLine
+from tinygauss.results import Checksum, Identity, Outcome, Provenance, Section, SpeedRow, Trial
 from tinygauss.stats import verify
-from tinygauss.targets.base import Identity
 
 NOISE = np.random.default_rng(1).standard_normal(20_000)
 BOARD = Identity("qemu", "disco_f407vg", "0.1.0", "GCC 12.2", 168_000_000, "external", (), None)
@@ -61,7 +60,7 @@ def named(bad):
             bad, against=name, summary=name, notes=(name,), checks=checks, findings=findings
         )
         trials = (Trial(name, result), Trial(f"{name} 2", replace(result, curves=None)))
-        section = Section(name, trials, None, PassedOver(9, (Line(1, name),)), (name,))
+        section = Section(name, trials, None, SkippedLines(9, (TextLine(1, name),)), (name,))
         device = Identity(name, name, name, name, 1, name, (name,), "measured")
         provenance = Provenance(name, 1, 0, device, name, {name: name})
         return Outcome(command, provenance, (section,), (replace(SPEED[0], method=name),), (name,))

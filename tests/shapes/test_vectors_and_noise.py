@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from tinygauss import Generator, InputError, Job, assert_normal, cholesky, sigma_from_fwhm, verify
-from tinygauss.laws import whitened
 from tinygauss.targets.native import NativeTarget
+from tinygauss.workflows.claims import unmixed
 
 COVARIANCE = np.array([[4, 1.2, -0.01], [1.2, 1, 0], [-0.01, 0, 1e-4]])
 
@@ -99,4 +99,4 @@ def test_fwhm_is_where_the_density_halves():
 def test_verification_sees_what_was_mixed_in(claimed, made, passes):
     samples = np.concatenate(list(NativeTarget().stream(made, 1_000_000)))
     chunks = np.array_split(samples, 7)  # some of odd length
-    assert verify(whitened(claimed, chunks), mean=0, sigma=1).passed == passes
+    assert verify(unmixed(claimed, chunks), mean=0, sigma=1).passed == passes

@@ -5,7 +5,7 @@ import pytest
 
 from tinygauss.stats import part_size, verify, verify_parallel
 from tinygauss.stats.blocks import BLOCK
-from tinygauss.stats.laws import Claim
+from tinygauss.stats.claim import Claim
 from tinygauss.stats.layout import Layout
 from tinygauss.stats.repetition import OVERLAP, Copies, Streak, Streaks
 

@@ -9,7 +9,7 @@ from tinygauss.stats import verify
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.blocks import BLOCK
 from tinygauss.stats.checks import moments, serial, shape, tails
-from tinygauss.stats.laws import Claim
+from tinygauss.stats.claim import Claim
 from tinygauss.stats.layout import Layout
 from tinygauss.stats.tally import Tally
 

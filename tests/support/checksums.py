@@ -6,9 +6,9 @@ import numpy as np
 
 from support.library import job_for
 from tinygauss import Job
-from tinygauss.boards import SOURCES
-from tinygauss.methods import MAIN_METHODS, METHODS
+from tinygauss.sampling.methods import MAIN_METHODS, METHODS
 from tinygauss.targets.native import NativeTarget
+from tinygauss.toolchain.boards import SOURCES
 
 APP = SOURCES / "app"
 JOBS = [

@@ -6,8 +6,9 @@ import subprocess
 from pathlib import Path
 
 from tinygauss import Generator, Job
-from tinygauss.boards import SOURCES
-from tinygauss.tables.functions import MULTIPLIER
+from tinygauss.sampling.methods import method_named
+from tinygauss.tablegen.functions import MULTIPLIER
+from tinygauss.toolchain.boards import SOURCES
 
 LIBRARY = SOURCES / "lib" / "tinygauss"
 INCLUDE = f"-I{LIBRARY / 'include'}"
@@ -22,7 +23,7 @@ def job_for(method, **settings):
     """A job for any method. The profile's table is two pieces, from -1 to 0.5 to 2.5."""
     slots = (0x6000_0002, 0xFFFF_FFFD, 0xFFFF_FFFE, 0x2000_0001)
     table = struct.pack("<2I3f4I", 0x5447_0001, 2, -1, 0.5, 2.5, *slots)
-    return Job(method, table=table if method == "profile" else None, **settings)
+    return Job(method, table=table if method_named(method).needs_table else None, **settings)
 
 
 def shared_object(folder, names, extra="", fault=None):

@@ -5,7 +5,7 @@ import subprocess
 from collections import deque
 from pathlib import Path
 
-from tinygauss.firmware import SOURCES
+from tinygauss.toolchain.firmware import SOURCES
 
 TESTS = Path(__file__).parents[1] / "link"
 

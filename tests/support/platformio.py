@@ -15,8 +15,8 @@ from pathlib import Path
 
 from platformio.dependencies import get_core_dependencies
 
-from tinygauss import tools
-from tinygauss.boards import BOARDS, SOURCES
+from tinygauss.toolchain import tools
+from tinygauss.toolchain.boards import BOARDS, SOURCES
 
 PLATFORM_VERSION = "19.6.0"
 TOOLCHAIN_VERSION = "1.120301.0"

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from tinygauss.boards import SOURCES
+from tinygauss.toolchain.boards import SOURCES
 
 PROBE = Path(__file__).parents[1] / "boards" / "probe.c"
 

@@ -1,4 +1,4 @@
-"""All that `tinygauss bench` finds: speed, memory, where the cycles go, and the peers."""
+"""All that `tinygauss bench` finds: speed, memory, and where the cycles go."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,17 +6,12 @@ from dataclasses import dataclass
 from tinygauss.bench import documented
 from tinygauss.bench.footprint import Library, compiled_library, public_functions
 from tinygauss.bench.speed import model_of, time_methods
-from tinygauss.bench.timing import BLOCK, Timing
 from tinygauss.errors import InputError, ToolError
 from tinygauss.job import Job
-from tinygauss.laws import Law
-from tinygauss.methods import METHODS
 from tinygauss.model.profile import FunctionCost
 from tinygauss.progress import Watcher, unwatched
-from tinygauss.results import Outcome, Section
-from tinygauss.targets.base import Target
-from tinygauss.targets.model import ModelTarget
-from tinygauss.workflows import ALPHA, SERIAL_SAMPLES, provenance, serial_trial
+from tinygauss.results import Outcome, Provenance
+from tinygauss.targets.base import CALL_SAMPLES, Target, Timing
 
 _MOST_PROFILED_CYCLES = 600_000
 
@@ -48,17 +43,23 @@ def benchmark(
     target: Target,
     jobs: Sequence[Job],
     *,
-    block: int = BLOCK,
+    block: int = CALL_SAMPLES,
     count: int | None = None,
-    verified: Sequence[Job] = (),
     watch: Watcher = unwatched,
 ) -> Benchmark:
-    """Time and size `jobs`, and test the samples of `verified`: a wrong sampler is no peer."""
-    if not 1 <= block <= BLOCK:
-        raise InputError(f"a timed call makes from 1 to {BLOCK} samples, not {block}")
+    """Time and size `jobs`."""
+    if not 1 <= block <= CALL_SAMPLES:
+        raise InputError(f"a timed call makes from 1 to {CALL_SAMPLES} samples, not {block}")
     speed = time_methods(target, jobs, block=block, count=count, watch=watch)
-    ours = [(job, t) for job, t in zip(jobs, speed.timings, strict=False) if job.method in METHODS]
-    costs, notes = [], speed.notes
+    timed = zip(jobs, speed.timings, strict=True)
+    ours = [(job, timing) for job, timing in timed if job.record.is_in_twin and timing.cycles]
+    microseconds = {row.method: row.microseconds for row in speed.rows if row.cycles}
+    notes = (
+        *speed.notes,
+        *documented.speed_notes(microseconds),
+        *documented.acceptance_notes(jobs),
+    )
+    costs = []
     try:
         if ours:
             with (
@@ -74,16 +75,12 @@ def benchmark(
             raise
         notes += (f"No memory figures: {error}.",)
     notes += tuple(documented.memory_notes({cost.method: cost.tables for cost in costs}))
-    alpha = ALPHA / max(len(verified), 1)
-    sections = tuple(
-        Section(job.method, (serial_trial(target, job, Law(0, 1), SERIAL_SAMPLES, alpha, watch),))
-        for job in verified
-    )
-    outcome = Outcome("bench", provenance(jobs[0], target), sections, speed.rows, notes)
+    outcome = Outcome("bench", Provenance.of(jobs[0], target.identity), (), speed.rows, notes)
     return Benchmark(outcome, block, tuple(costs))
 
 
-def cost_of(job: Job, timing: Timing, model: ModelTarget, library: Library) -> Cost:
+def cost_of(job: Job, timing: Timing, model: Target, library: Library) -> Cost:
+    assert timing.cycles
     calls = max(1, min(timing.calls, timing.calls * _MOST_PROFILED_CYCLES // timing.cycles.total))
     profile = model.profile(job, timing.block, calls)
     memory = library.footprint(public_functions(function.name for function in profile.functions))

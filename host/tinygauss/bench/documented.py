@@ -1,8 +1,9 @@
 """The figures of the article that this project answers, and how ours compare."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from tinygauss.bench.acceptance import Acceptance
+from tinygauss.bench.acceptance import count_acceptance
+from tinygauss.job import Job
 
 MICROSECONDS = {
     "ziggurat": 0.085,
@@ -34,11 +35,13 @@ def speed_notes(microseconds: Mapping[str, float]) -> Iterator[str]:
         yield f"Here it is {' and '.join(leads)}."
 
 
-def acceptance_note(counted: Acceptance) -> str:
-    return (
-        f"Of {counted.samples:,} Ziggurat samples, {counted.first_step:.2%} were done in the first "
-        f"step (documented: 95%); {counted.accepted:.2%} of tries were accepted (99%)."
-    )
+def acceptance_notes(jobs: Sequence[Job]) -> Iterator[str]:
+    if job := {job.method: job for job in jobs}.get("ziggurat"):
+        counted = count_acceptance(job)
+        yield (
+            f"Of {counted.samples:,} Ziggurat samples, {counted.first_step:.2%} were done in the "
+            f"first step (documented: 95%); {counted.accepted:.2%} of tries were accepted (99%)."
+        )
 
 
 def memory_notes(table_bytes: Mapping[str, int]) -> Iterator[str]:

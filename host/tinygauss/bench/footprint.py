@@ -10,8 +10,8 @@ from pathlib import Path
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from tinygauss import tools
-from tinygauss.boards import SOURCES
+from tinygauss.toolchain import tools
+from tinygauss.toolchain.boards import SOURCES
 
 _LIBRARY = SOURCES / "lib" / "tinygauss"
 _LAYOUT = """SECTIONS {

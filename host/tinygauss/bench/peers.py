@@ -5,11 +5,12 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from tinygauss import firmware
 from tinygauss.errors import ToolError
 from tinygauss.files import write_file
-from tinygauss.methods import METHODS
-from tinygauss.targets.base import Identity
+from tinygauss.results import Identity
+from tinygauss.sampling.method import Kind
+from tinygauss.sampling.methods import method_named
+from tinygauss.toolchain import firmware
 
 NUMPY_VERSION = "2.4.6"
 _NUMPY_SHA256 = "f3a3570c4a2a16746ac2c31a7c7c7b0c186b95ce902e33db6f28094ed7387dda"
@@ -38,7 +39,7 @@ def build_with_peers(board: str) -> Path:
 
 def outside_methods(identity: Identity) -> list[str]:
     """The firmware's samplers that are not this library's."""
-    return [name for name in identity.methods if name not in METHODS and not name.startswith("tg_")]
+    return [name for name in identity.methods if method_named(name).kind is Kind.OUTSIDE]
 
 
 def _numpy_sampler() -> str:

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from tinygauss.boards import DEFAULT_BOARD, find_board
 from tinygauss.cli import options
 from tinygauss.cli.display import print_json, watch
 from tinygauss.errors import ToolError
+from tinygauss.toolchain.boards import DEFAULT_BOARD, find_board
 
 
 def build(
@@ -20,8 +20,8 @@ def build(
     as_json: options.Json = False,
 ) -> None:
     """Build the firmware with the compiler on PATH."""
-    from tinygauss import firmware
     from tinygauss.files.image import IMAGE
+    from tinygauss.toolchain import firmware
 
     output = output or Path(f"{find_board(board).name}.elf")
     IMAGE.check(output)
@@ -33,7 +33,7 @@ def build(
 
 def flash(board: options.BoardName, as_json: options.Json = False) -> None:
     """Build the firmware with PlatformIO and upload it by ST-LINK."""
-    from tinygauss.flash import flash
+    from tinygauss.toolchain.flash import flash
 
     with watch(f"flashing {board} (the first time, PlatformIO downloads its tools)", None):
         image = flash(board)
@@ -43,8 +43,8 @@ def flash(board: options.BoardName, as_json: options.Json = False) -> None:
 
 def doctor(as_json: options.Json = False) -> None:
     """Check the tools, and list the serial ports."""
-    from tinygauss.doctor import examine
     from tinygauss.report.text import printable
+    from tinygauss.toolchain.doctor import examine
 
     found = examine()
     lines = [

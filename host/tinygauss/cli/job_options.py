@@ -3,19 +3,26 @@
 import functools
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, fields
-from typing import TYPE_CHECKING, Annotated, Any
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Any
 
 import typer
 
 from tinygauss.cli import options, table
 from tinygauss.errors import InputError
-from tinygauss.methods import COMPARISON_METHODS, DEFAULT_METHOD, find_method
+from tinygauss.job import Job
+from tinygauss.sampling.method import Parameter
+from tinygauss.sampling.methods import (
+    ALL_METHODS,
+    DEFAULT_METHOD,
+    METHODS,
+    PARAMETERS,
+    find_method,
+    method_taking,
+)
+from tinygauss.sampling.ranges import sigma_from_fwhm
 
-if TYPE_CHECKING:
-    from tinygauss.job import Job
-
-_SETTINGS = ("seed", "stream", "mean", "sigma", "fwhm", "low", "high", "correlation")
+_SETTINGS = ("seed", "stream", "mean", "sigma", "fwhm")
 _READING = ("radial", "range", "baseline", "columns", "decimal", "encoding")
 
 
@@ -27,9 +34,8 @@ class JobOptions:
     mean: options.Mean = None
     sigma: options.Sigma = None
     fwhm: Annotated[float | None, typer.Option(help="The width, in place of --sigma.")] = None
-    low: Annotated[float | None, typer.Option(help="Truncate below this.")] = None
-    high: Annotated[float | None, typer.Option(help="Truncate above this.")] = None
-    correlation: Annotated[float | None, typer.Option(help="Make correlated pairs.")] = None
+    parameters: dict[str, float] = field(default_factory=dict)
+    """Those of the methods' own parameters that were given. Each has an option of its name."""
     profile: table.ProfileFile = None
     radial: table.Radial = False
     range: table.Range = None
@@ -38,46 +44,61 @@ class JobOptions:
     decimal: options.DecimalMark = None
     encoding: options.Encoding = None
 
-    def jobs(self, default: Sequence[str] = (DEFAULT_METHOD,)) -> list["Job"]:
+    def jobs(self, default: Sequence[str] = (DEFAULT_METHOD,)) -> list[Job]:
         """A job for each method named, or else for the one that the settings call for."""
         methods = [name.lower() for name in self.method or self._implied() or default]
         for name in methods:
-            if name not in COMPARISON_METHODS:
+            if name not in ALL_METHODS:
                 find_method(name)
         profile = table.profile_settings(self.profile, **self.pick(*_READING))
-        return options.make_jobs(methods, **self.pick(*_SETTINGS), **profile)
+        given = {name: value for name, value in self.pick(*_SETTINGS).items() if value is not None}
+        return [
+            Job(name, **given, **profile, parameters=self.parameters)
+            for name in dict.fromkeys(methods)
+        ]
 
     def pick(self, *names: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names}
 
     def all_but(self, *names: str) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name not in names}
+        values = asdict(self) | self.parameters
+        return {name: value for name, value in values.items() if name not in (*names, "parameters")}
 
     def width(self) -> float | None:
         """σ, however it was given."""
-        from tinygauss.ranges import sigma_from_fwhm
-
         if self.fwhm is not None and self.sigma is not None:
             raise InputError("--sigma and --fwhm both give the width; leave one out")
         return self.sigma if self.fwhm is None else sigma_from_fwhm(self.fwhm)
 
     def _implied(self) -> list[str]:
         if self.profile is not None:
-            return ["profile"]
-        if self.low is not None or self.high is not None:
-            return ["truncated"]
-        return [] if self.correlation is None else ["correlated"]
+            return [method.name for method in METHODS.values() if method.needs_table][:1]
+        return [method_taking(name).name for name in self.parameters][:1]
+
+
+def _option_for(parameter: Parameter) -> inspect.Parameter:
+    words = (
+        f"{parameter.meaning.capitalize()}, for the method {method_taking(parameter.name).name}."
+    )
+    annotation = Annotated[float | None, typer.Option(help=words)]
+    return inspect.Parameter(
+        parameter.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
 
 
 def with_job_options(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer the fields of JobOptions in place of the command's parameter `asked`."""
 
+    own_fields = dict(inspect.signature(JobOptions).parameters)
+    del own_fields["parameters"]
+
     @functools.wraps(command)
     def spread(**values: Any) -> None:
-        asked = JobOptions(**{each.name: values.pop(each.name) for each in fields(JobOptions)})
+        given = {name: value for name in PARAMETERS if (value := values.pop(name)) is not None}
+        asked = JobOptions(**{name: values.pop(name) for name in own_fields}, parameters=given)
         command(asked=asked, **values)
 
-    shared = inspect.signature(JobOptions).parameters.values()
+    shared = [*own_fields.values(), *map(_option_for, PARAMETERS.values())]
     parameters = [
         each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
         for own in inspect.signature(command).parameters.values()

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from tinygauss.boards import BOARDS
 from tinygauss.errors import InputError
-from tinygauss.methods import METHODS
-
-if TYPE_CHECKING:
-    from tinygauss.job import Job
+from tinygauss.sampling.methods import METHODS
+from tinygauss.toolchain.boards import BOARDS
 
 MOST_SAMPLES = 10**13
 
@@ -77,14 +73,6 @@ Image = Annotated[
     typer.Option(exists=True, dir_okay=False, help="An ELF for qemu or model to run instead."),
 ]
 Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a report page.")]
-
-
-def make_jobs(methods: Sequence[str], **settings: float | bytes | None) -> list[Job]:
-    """A job for each method, with the settings that were given."""
-    from tinygauss.job import Job
-
-    given = {name: value for name, value in settings.items() if value is not None}
-    return [Job(name, **given) for name in dict.fromkeys(methods)]  # type: ignore[arg-type]
 
 
 def refuse_unused(reason: str, **options: object) -> None:

@@ -1,21 +1,17 @@
 """`tinygauss stream`."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
 import typer
 
-from tinygauss.boards import DEFAULT_BOARD
 from tinygauss.cli import options
 from tinygauss.cli.display import open_watched, print_json, watch
 from tinygauss.cli.job_options import JobOptions, with_job_options
 from tinygauss.errors import InputError
-from tinygauss.methods import settings_of
+from tinygauss.toolchain.boards import DEFAULT_BOARD
 
 _SAMPLES = 10**5
-_WAV_SIGMA = 0.125  # full scale is ±1, and so lies at 8σ, as it does in fixed point
 
 
 @with_job_options
@@ -36,7 +32,7 @@ def stream(
     as_json: options.Json = False,
 ) -> None:
     """Save a target's samples to a file."""
-    from tinygauss import files
+    from tinygauss import workflows
     from tinygauss.files.formats import CAPTURE
 
     CAPTURE.check(output, asked.profile, image, target)
@@ -45,30 +41,17 @@ def stream(
         raise InputError("a file holds one method's samples; give --method once")
     if output == "-":
         options.refuse_unused("while samples go to standard output", json=as_json)
-    total = count or _SAMPLES
-    is_scaled = (
-        Path(output).suffix.lower() == ".wav"
-        and job.dtype == "<f4"
-        and asked.width() is None
-        and "sigma" in settings_of(job.method)
-    )
-    if is_scaled:
-        job = replace(job, sigma=_WAV_SIGMA)
-
-    # The target opens on the first chunk, after the file has been checked.
-    def chunks() -> Iterator[Any]:
-        with open_watched(target, board, image) as opened, watch(job.method, total) as advance:
-            for chunk in opened.stream(job, total):
-                yield chunk
-                advance(chunk.size)
-
+    fitted = workflows.fitted_to_file(job, output)
+    opener = partial(open_watched, target, board, image)
     try:
-        capture = files.write_samples(output, chunks(), job.dtype, rate=rate, count=total)
+        capture = workflows.stream(
+            opener, fitted, count or _SAMPLES, output, rate=rate, watch=watch
+        )
     except BrokenPipeError:  # the reader has all that it wants
         return
     if as_json:
         print_json(capture)
     elif output != "-":
         print(f"Wrote {capture.count:,} samples ({capture.size:,} bytes) to {capture.path}")
-        if is_scaled:
-            print(f"σ is {_WAV_SIGMA}, an eighth of full scale. Give --sigma for another.")
+        if fitted != job:
+            print(f"σ is {fitted.sigma}, an eighth of full scale. Give --sigma for another.")

@@ -67,7 +67,8 @@ def table(
 
     written = name_c_files(output, name, profile)
     if plot:
-        from tinygauss.profiles.plot import PLOT, plot_format, plot_table
+        from tinygauss.profiles.comparison import compare
+        from tinygauss.report.table_plot import PLOT, plot_format, plot_table
 
         kind = plot_format(plot)
         PLOT.check(plot, profile)
@@ -76,7 +77,7 @@ def table(
         profile, u_error, max_bytes, radial=radial, range=range, baseline=baseline, **reading
     )
     if plot:
-        PLOT.write(plot, plot_table(made, kind))
+        PLOT.write(plot, plot_table(compare(made), kind))
     made.write_c(output, name=name)
     if as_json:
         low, high = made.law.support()

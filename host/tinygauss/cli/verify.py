@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from tinygauss.boards import DEFAULT_BOARD
 from tinygauss.cli import options
 from tinygauss.cli.display import check_report, conclude, open_watched, watch
 from tinygauss.cli.job_options import JobOptions, with_job_options
-from tinygauss.methods import MAIN_METHODS
+from tinygauss.sampling.methods import MAIN_METHODS
+from tinygauss.stats.result import DEFAULT_ALPHA
+from tinygauss.toolchain.boards import DEFAULT_BOARD
 
 Column = Annotated[str | None, typer.Option(help="A column's name, or its position from 1.")]
 Dtype = Annotated[str | None, typer.Option(help="The type in a raw file, such as float32.")]
@@ -33,7 +34,7 @@ def run(
     *,
     asked: JobOptions,
     count: options.Count = None,
-    alpha: options.Alpha = 0.001,
+    alpha: options.Alpha = DEFAULT_ALPHA,
     board: options.BoardName = DEFAULT_BOARD,
     image: options.Image = None,
     report: options.Report = Path("tinygauss-report.html"),
@@ -58,7 +59,7 @@ def verify(
     *,
     asked: JobOptions,
     count: options.Count = None,
-    alpha: options.Alpha = 0.001,
+    alpha: options.Alpha = DEFAULT_ALPHA,
     board: options.BoardName = DEFAULT_BOARD,
     image: options.Image = None,
     column: Column = None,
@@ -75,7 +76,7 @@ def verify(
     For a FILE or --listen, a mean or σ that is not given is fitted.
     """
     from tinygauss import files, workflows
-    from tinygauss.laws import Law
+    from tinygauss.stats.claim import Claim
 
     check_report(report, file, listen, asked.profile, image, target)
     if listen is None:
@@ -112,6 +113,6 @@ def verify(
                 column=column,
                 decimal=asked.decimal,
             )
-        law = Law(asked.mean, asked.width(), step, limits)
-        outcome = workflows.verify_file(samples, law, alpha=alpha, watch=watch)
+        claim = Claim(asked.mean, asked.width(), step, limits, alpha=alpha)
+        outcome = workflows.verify_file(samples, claim, watch=watch)
     conclude(outcome, as_json, report)

@@ -5,14 +5,14 @@ from tinygauss.files.output import check_writable, write_file
 from tinygauss.files.port import listen
 from tinygauss.files.profile import ProfileRows, read_profile
 from tinygauss.files.read import read_samples
-from tinygauss.files.samples import Line, PassedOver, Samples
+from tinygauss.files.samples import Samples, SkippedLines, TextLine
 
 __all__ = [
     "Capture",
-    "Line",
-    "PassedOver",
     "ProfileRows",
     "Samples",
+    "SkippedLines",
+    "TextLine",
     "check_writable",
     "listen",
     "read_profile",

@@ -39,26 +39,26 @@ def write_samples(
     NAME.partial.EXT, and the exception travels on with a note (`__notes__`) that says so.
     """
     name = os.fspath(path)
-    layout = format_for(name, np.dtype(dtype).newbyteorder("<"), rate)
-    _check_room(layout, count or 0)
-    header = layout.header(count or 0)
+    file_format = format_for(name, np.dtype(dtype).newbyteorder("<"), rate)
+    _check_room(file_format, count or 0)
+    header = file_format.header(count or 0)
     draft = Draft(path)
     done = Capture(name, 0, len(header))  # replaced in one step, so always at a whole sample
     try:
         if draft.in_place and header and count is None:
             raise InputError(f"{name} cannot be rewound to finish its header. Give the count.")
         draft.write(header)
-        for block in _blocks(chunks, layout.dtype):
-            _check_room(layout, done.count + len(block))
-            content = memoryview(layout.encode(block))
+        for block in _blocks(chunks, file_format.dtype):
+            _check_room(file_format, done.count + len(block))
+            content = memoryview(file_format.encode(block))
             draft.write(content)
             done = Capture(name, done.count + len(block), done.size + content.nbytes)
         if not draft.in_place:
-            _close_off(draft, layout, done)
+            _close_off(draft, file_format, done)
         draft.publish()
     except BaseException as interruption:
         if done.count and not draft.in_place and not draft.file.closed:
-            _close_off(draft, layout, done)
+            _close_off(draft, file_format, done)
             kept = draft.publish_as_partial()
             interruption.add_note(f"Kept the {done.count:,} samples that arrived in {kept}.")
         else:
@@ -76,16 +76,16 @@ def _blocks(chunks: Iterable[NDArray[Any]], dtype: np.dtype[Any]) -> Iterator[ND
             yield samples[start : start + _BLOCK]
 
 
-def _check_room(layout: Raw, count: int) -> None:
-    if layout.most_samples is not None and count > layout.most_samples:
+def _check_room(file_format: Raw, count: int) -> None:
+    if file_format.most_samples is not None and count > file_format.most_samples:
         raise InputError(
-            f"A WAV file holds at most {layout.most_samples:,} {layout.dtype.name} samples "
-            "(4 GiB). Ask for fewer, or write a .npy file."
+            f"A WAV file holds at most {file_format.most_samples:,} {file_format.dtype.name} "
+            "samples (4 GiB). Ask for fewer, or write a .npy file."
         )
 
 
-def _close_off(draft: Draft, layout: Raw, done: Capture) -> None:
+def _close_off(draft: Draft, file_format: Raw, done: Capture) -> None:
     """Drop any half-written block, and put the true count in the header."""
     draft.file.truncate(done.size)
     draft.file.seek(0)
-    draft.write(layout.header(done.count))
+    draft.write(file_format.header(done.count))

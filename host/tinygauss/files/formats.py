@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tinygauss.errors import InputError
 from tinygauss.files.foreign import RAW_SUFFIXES, refuse_unwritten
 from tinygauss.files.output import OutputKind
-from tinygauss.files.text.table import looks_binary
+from tinygauss.files.text.rows import looks_binary
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 

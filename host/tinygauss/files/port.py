@@ -7,11 +7,11 @@ from contextlib import closing
 from itertools import chain
 
 from tinygauss.errors import InputError, LinkError
-from tinygauss.files.samples import Chunks, Line, Samples
+from tinygauss.files.samples import Chunks, Samples, TextLine
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal
+from tinygauss.files.text.rows import looks_binary
 from tinygauss.files.text.signal import text_samples
-from tinygauss.files.text.table import looks_binary
 
 _PAUSE_SECONDS = 0.005
 _JOIN_SECONDS = 0.1  # firmware that prints this soon may have been in the middle of a line
@@ -125,7 +125,7 @@ def _without_cut_line(samples: Samples, lines: str) -> str:
     if not first or first in others:
         return lines
     cut, end, rest = lines.partition("\n")
-    samples.passed_over = samples.passed_over.plus([Line(1, cut)])
+    samples.passed_over = samples.passed_over.plus([TextLine(1, cut)])
     return end + rest
 
 

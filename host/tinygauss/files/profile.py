@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from tinygauss.errors import InputError
 from tinygauss.files.false_points import false_points
 from tinygauss.files.output import StrPath
-from tinygauss.files.samples import Line, PassedOver, excerpt
+from tinygauss.files.samples import SkippedLines, TextLine, excerpt
 from tinygauss.files.source import display_name, open_input
 from tinygauss.files.text.cells import COMMENT, Form
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal, refuse_thousands
-from tinygauss.files.text.layout import LONGEST_ROW, Layout
-from tinygauss.files.text.table import ENCODING, Table, decoded, whole_lines
+from tinygauss.files.text.row_format import LONGEST_ROW, RowFormat
+from tinygauss.files.text.rows import ENCODING, RowReader, decoded, whole_lines
 
 MOST_PROFILE_ROWS = 5_000_000
 _LOST_NUMBER = re.compile(r"(?i)|n/?a|null|#.*|-+|.*\d[.,]\d+")
@@ -31,7 +31,7 @@ class ProfileRows:
     positions: NDArray[np.float64]
     intensities: NDArray[np.float64]
     lines: NDArray[np.int64]
-    passed_over: PassedOver
+    passed_over: SkippedLines
     notes: tuple[str, ...]
 
 
@@ -51,14 +51,14 @@ def read_profile(
     name = display_name(path)
     if columns is not None and (isinstance(columns, str) or len(columns) != 2):
         raise InputError("A profile has two columns. Give --columns POSITION,INTENSITY.")
-    table = Table(name, 2, columns, decimal)
+    table = RowReader(name, 2, columns, decimal)
     with open_input(path) as (stream, kind):
         if kind != "other":
             raise InputError(f"{name} is not text. Save the profile as CSV, in two columns.")
         texts = whole_lines(name, decoded(name, stream, encoding, may_be_raw=False))
         pairs, numbers, passed_over, last = _rows(name, table, texts)
-    notes = table.layout.notes()
-    if columns is None and _named_in_reverse(table.layout):
+    notes = table.row_format.notes()
+    if columns is None and _named_in_reverse(table.row_format):
         pairs = pairs[:, ::-1]
         notes += ("Read the second column as the position, going by the columns' names.",)
     low, high = range or (-np.inf, np.inf)
@@ -70,12 +70,12 @@ def read_profile(
             f"{name}, line {numbers[row]}: {'NaN' if np.isnan(value) else value} is not a finite "
             "number. Correct or remove the row, or leave it outside --range LOW HIGH."
         )
-    for line in false_points(pairs[:, 0], numbers, table.layout, last):
+    for line in false_points(pairs[:, 0], numbers, table.row_format, last):
         if not is_outside[numbers == line.number].all():
             raise InputError(
                 f"{name}, line {line.number}: {excerpt(line.text)!r} does not fit the other rows, "
                 "and may be a header or a count. If so, remove it or start it with '# '. If it is "
-                f"a point, write its numbers with decimals, as in 1{table.layout.dialect.decimal}0."
+                "a point, write its numbers with decimals."
             )
     finite = np.isfinite(pairs).all(axis=1)
     pairs, numbers = pairs[finite], numbers[finite]
@@ -83,12 +83,12 @@ def read_profile(
 
 
 def _rows(
-    name: str, table: Table, texts: Iterable[str]
-) -> tuple[NDArray[np.float64], NDArray[np.int64], PassedOver, Line]:
+    name: str, table: RowReader, texts: Iterable[str]
+) -> tuple[NDArray[np.float64], NDArray[np.int64], SkippedLines, TextLine]:
     """The rows, their line numbers, the other lines, and the text of the last row."""
     values, lines, rows = [], [], 0
-    passed_over = PassedOver()
-    end: Line | None = None  # the first line after a row that is neither row nor comment
+    passed_over = SkippedLines()
+    end: TextLine | None = None  # the first line after a row that is neither row nor comment
     for block in table.read(texts):
         values.append(block.values)
         lines.append(block.lines)
@@ -99,8 +99,8 @@ def _rows(
         start = lines[0][0]
         # After the table's end anything may follow, even numbers, but no more rows.
         for line in block.others:
-            if end is None and line.number >= start - 1 and _is_broken_row(line, table.layout):
-                raise _unreadable(name, line, table.layout)
+            if end is None and line.number >= start - 1 and _is_broken_row(line, table.row_format):
+                raise _unreadable(name, line, table.row_format)
             if end is None and line.number > start and not re.match(COMMENT, line.text):
                 end = line
         if block.last_row:
@@ -114,36 +114,36 @@ def _rows(
     return np.concatenate(values), np.concatenate(lines), passed_over, last
 
 
-def _is_broken_row(line: Line, layout: Layout) -> bool:
+def _is_broken_row(line: TextLine, row_format: RowFormat) -> bool:
     """Tells a damaged first or last row, which still has one of its numbers, from a footer."""
     if len(line.text) > LONGEST_ROW or re.match(COMMENT, line.text):
         return False
-    cells, index = layout.dialect.fields(line.text), min(layout.chosen)
+    cells, index = row_format.dialect.fields(line.text), min(row_format.chosen)
     if (
-        len(cells) == len(layout.example.forms)
+        len(cells) == len(row_format.example.forms)
         and _LOST_NUMBER.fullmatch(cells[index])
-        and re.fullmatch(layout.dialect.number, cells[max(layout.chosen)])
+        and re.fullmatch(row_format.dialect.number, cells[max(row_format.chosen)])
     ):
         return True
-    if len(cells) < 2 and line.number < layout.example.lines[0].number:
+    if len(cells) < 2 and line.number < row_format.example.lines[0].number:
         return False  # a header that gives the number of rows
-    if layout.dialect.separator is None and len(cells) > len(layout.example.forms):
+    if row_format.dialect.separator is None and len(cells) > len(row_format.example.forms):
         # Unless it is a sentence that opens with a number.
-        return all(re.fullmatch(layout.dialect.number, cell) for cell in cells[:2])
-    opens = index < len(cells) and re.fullmatch(layout.dialect.number, cells[index])
-    return bool(opens) and layout.example.forms[index] == Form()
+        return all(re.fullmatch(row_format.dialect.number, cell) for cell in cells[:2])
+    opens = index < len(cells) and re.fullmatch(row_format.dialect.number, cells[index])
+    return bool(opens) and row_format.example.forms[index] == Form()
 
 
-def _unreadable(name: str, line: Line, layout: Layout) -> InputError:
-    refuse_thousands(name, Line(line.number, line.text[:LONGEST_ROW]), layout.dialect)
+def _unreadable(name: str, line: TextLine, row_format: RowFormat) -> InputError:
+    refuse_thousands(name, TextLine(line.number, line.text[:LONGEST_ROW]), row_format.dialect)
     return InputError(
         f"{name}, line {line.number}: {excerpt(line.text)!r} is not a row like "
-        f"{excerpt(layout.example.lines[0].text)!r}. Correct or remove it."
+        f"{excerpt(row_format.example.lines[0].text)!r}. Correct or remove it."
     )
 
 
-def _named_in_reverse(layout: Layout) -> bool:
-    first, second = (" ".join(layout.example.names[index]) for index in layout.chosen)
+def _named_in_reverse(row_format: RowFormat) -> bool:
+    first, second = (" ".join(row_format.example.names[index]) for index in row_format.chosen)
     return bool(
         _INTENSITY.search(first) and _POSITION.search(second) and not _INTENSITY.search(second)
     )

@@ -13,8 +13,8 @@ from tinygauss.files.source import display_name, open_input
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal
 from tinygauss.files.text.one_row import as_column
+from tinygauss.files.text.rows import ENCODING, decoded, whole_lines
 from tinygauss.files.text.signal import text_samples
-from tinygauss.files.text.table import ENCODING, decoded, whole_lines
 
 
 def read_samples(

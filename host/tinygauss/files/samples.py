@@ -13,22 +13,22 @@ SHOWN_CHARACTERS = 60
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
     number: int
     text: str
 
 
 @dataclass(frozen=True)
-class PassedOver:
+class SkippedLines:
     """How many lines held no sample, and the first few of them. Empty lines are not counted."""
 
     count: int = 0
-    first: tuple[Line, ...] = ()
+    first: tuple[TextLine, ...] = ()
 
-    def plus(self, lines: list[Line]) -> "PassedOver":
+    def plus(self, lines: list[TextLine]) -> "SkippedLines":
         room = SHOWN_LINES - len(self.first)
-        shown = tuple(Line(line.number, excerpt(line.text)) for line in lines[:room])
-        return PassedOver(self.count + len(lines), self.first + shown)
+        shown = tuple(TextLine(line.number, excerpt(line.text)) for line in lines[:room])
+        return SkippedLines(self.count + len(lines), self.first + shown)
 
 
 def excerpt(text: str) -> str:
@@ -47,9 +47,9 @@ class Samples:
         self.name = name
         self._read = read
         self.count: int | None = None
-        self.passed_over = PassedOver()
+        self.passed_over = SkippedLines()
         self.notes: tuple[str, ...] = ()
 
     def __iter__(self) -> Iterator[NDArray[Any]]:
-        self.passed_over, self.notes = PassedOver(), ()
+        self.passed_over, self.notes = SkippedLines(), ()
         return self._read(self)

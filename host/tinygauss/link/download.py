@@ -5,7 +5,7 @@ from collections import deque
 
 from tinygauss.link import messages
 from tinygauss.link.frames import Frame
-from tinygauss.link.line import RETRY_SECONDS, Line
+from tinygauss.link.line import RETRY_SECONDS, SerialLine
 from tinygauss.link.messages import BLOCK_BYTES, POSITION, Reply, Request
 
 _BLOCKS_A_REQUEST = 8
@@ -22,7 +22,7 @@ class Download:
     it and is still missing has been lost, and no timeout is needed to learn that.
     """
 
-    def __init__(self, line: Line, key: int, count: int, sample_bytes: int) -> None:
+    def __init__(self, line: SerialLine, key: int, count: int, sample_bytes: int) -> None:
         self._line = line
         self._key = key
         self._count = count

@@ -37,7 +37,7 @@ def _decode(encoded: bytes) -> Frame | None:
     return Frame(kind, sequence, checked[_HEADER.size :])
 
 
-class Decoder:
+class FrameDecoder:
     """Finds the intact frames in bytes that arrive in any pieces, in bounded memory."""
 
     def __init__(self) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from tinygauss.errors import LinkError
 from tinygauss.link import messages
-from tinygauss.link.line import RETRY_SECONDS, Line, NoAnswerError, RefusedError
+from tinygauss.link.line import RETRY_SECONDS, NoAnswerError, RefusedError, SerialLine
 from tinygauss.link.messages import REFLASH, START_BAUD, Firmware, Reply, Request
 
 FAST_RATES = (2_000_000, 921_600, 460_800)
@@ -18,7 +18,9 @@ _CLOCK_SECONDS = 1.0
 _TEXT = string.printable.encode() + b"\x1b"
 
 
-def find_firmware(line: Line, rates: Sequence[int], patience: float | None = None) -> Firmware:
+def find_firmware(
+    line: SerialLine, rates: Sequence[int], patience: float | None = None
+) -> Firmware:
     """Identify the firmware, which a host that died may have left at any of `rates`."""
     request = line.number(Request.IDENTIFY)
     give_up = line.waited + (patience or line.patience)
@@ -64,7 +66,7 @@ def _not_found(name: str, noise: bytes) -> NoAnswerError:
     )
 
 
-def _carries_long_frames(line: Line) -> bool:
+def _carries_long_frames(line: SerialLine) -> bool:
     passed = lost = 0
     while passed < _ECHOES_NEEDED and lost <= _ECHOES_LOST_AT_MOST:
         try:
@@ -75,12 +77,12 @@ def _carries_long_frames(line: Line) -> bool:
     return passed == _ECHOES_NEEDED
 
 
-def _pause_until(line: Line, deadline: float) -> None:
+def _pause_until(line: SerialLine, deadline: float) -> None:
     while line.receive(deadline):
         pass
 
 
-def _try_rate(line: Line, baud: int, rates: Sequence[int]) -> None:
+def _try_rate(line: SerialLine, baud: int, rates: Sequence[int]) -> None:
     request = messages.WORD.pack(baud)
     try:
         line.ask(Request.BAUD, request)
@@ -98,14 +100,14 @@ def _try_rate(line: Line, baud: int, rates: Sequence[int]) -> None:
     find_firmware(line, rates)
 
 
-def speed_up(line: Line, rates: Sequence[int]) -> None:
+def speed_up(line: SerialLine, rates: Sequence[int]) -> None:
     """Move to the first of `rates` that the board, the port and the wire all manage."""
     for baud in rates:
         if line.port.baudrate == START_BAUD:
             _try_rate(line, baud, rates)
 
 
-def slow_down(line: Line) -> None:
+def slow_down(line: SerialLine) -> None:
     """Return to the starting rate, where the next host looks first."""
     if line.port.baudrate != START_BAUD:
         with suppress(NoAnswerError):  # the request may have got through without its reply
@@ -113,7 +115,7 @@ def slow_down(line: Line) -> None:
         line.set_baud(START_BAUD)
 
 
-def fall_back(line: Line) -> Firmware | None:
+def fall_back(line: SerialLine) -> Firmware | None:
     """After silence at a fast rate, look for the firmware at the starting rate.
 
     That finds it if the wire could not keep up the fast rate, and also if the board was reset.
@@ -129,13 +131,13 @@ def fall_back(line: Line) -> Firmware | None:
         return None
 
 
-def _read_clock(line: Line) -> tuple[float, int, float]:
+def _read_clock(line: SerialLine) -> tuple[float, int, float]:
     before = line.clock()
     (millis,) = messages.unpack(messages.WORD, line.ask(Request.CLOCK))
     return before, millis, line.clock()
 
 
-def check_clock(line: Line, claimed_hz: int) -> None:
+def check_clock(line: SerialLine, claimed_hz: int) -> None:
     """Raise if the board's milliseconds, counted from its core clock, are not the host's.
 
     Each reading was taken between a request and its reply. That bounds the true interval, so a

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from tinygauss.errors import LinkError
 from tinygauss.link import messages
-from tinygauss.link.frames import Decoder, Frame, encode
+from tinygauss.link.frames import Frame, FrameDecoder, encode
 from tinygauss.link.messages import Refusal, Reply, Request
 
 POLL_SECONDS = 0.01
@@ -54,7 +54,7 @@ class RefusedError(LinkError):
         self.status = status
 
 
-class Line:
+class SerialLine:
     """One end of the link.
 
     Its time, `waited`, passes only inside the port's reads. So a caller that is busy elsewhere
@@ -69,7 +69,7 @@ class Line:
         self.waited = 0.0
         self.noise = b""
         """The last bytes received since an intact frame, to tell what else is on the line."""
-        self._decoder = Decoder()
+        self._decoder = FrameDecoder()
         self._received: deque[Frame] = deque()
         # A random start keeps replies to an earlier host from passing as ours.
         self._sequence = secrets.randbits(16)

@@ -2,6 +2,6 @@
 
 from tinygauss.model.chip import ModelError
 from tinygauss.model.machine import CallResult, Machine
-from tinygauss.model.profile import FunctionCost, InstructionCost, Profile
+from tinygauss.model.profile import CycleProfile, FunctionCost, InstructionCost
 
-__all__ = ["CallResult", "FunctionCost", "InstructionCost", "Machine", "ModelError", "Profile"]
+__all__ = ["CallResult", "CycleProfile", "FunctionCost", "InstructionCost", "Machine", "ModelError"]

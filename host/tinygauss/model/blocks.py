@@ -10,7 +10,7 @@ from tinygauss.model.pipeline import Pipeline, issue
 
 
 @dataclass(eq=False, slots=True)
-class Block:
+class BasicBlock:
     """Straight-line code, entered with the pipeline in one particular state."""
 
     start: int
@@ -42,7 +42,9 @@ class Passage:
 
     __slots__ = ("costs", "cycles", "instructions", "length", "lines", "to")
 
-    def __init__(self, instructions: tuple[Instruction, ...], costs: list[int], to: Block) -> None:
+    def __init__(
+        self, instructions: tuple[Instruction, ...], costs: list[int], to: BasicBlock
+    ) -> None:
         self.instructions = instructions
         self.length = len(instructions)
         self.costs = costs

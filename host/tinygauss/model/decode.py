@@ -43,7 +43,7 @@ class Instruction:
         return self.address + self.size
 
 
-class Decoder:
+class InstructionDecoder:
     """A disassembler for the Cortex-M4."""
 
     def __init__(self) -> None:

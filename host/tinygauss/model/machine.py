@@ -11,7 +11,7 @@ from tinygauss.model.chip import ModelError
 from tinygauss.model.flash import Flash
 from tinygauss.model.image import SRAM, Image
 from tinygauss.model.processor import Halt, Processor
-from tinygauss.model.profile import Profile, Recorder
+from tinygauss.model.profile import CycleProfile, Recorder
 
 FLASH_BYTES = 1 << 20
 SRAM_BYTES = 1 << 20  # more than a chip has, to leave room for long buffers
@@ -27,7 +27,7 @@ class CallResult:
     instructions: int
     stack_bytes: int
     float_value: float
-    profile: Profile = field(repr=False)
+    profile: CycleProfile = field(repr=False)
 
 
 class Machine(Processor):

@@ -7,9 +7,9 @@ from unicorn import UC_HOOK_BLOCK, UC_HOOK_CODE, UC_HOOK_MEM_READ, UC_HOOK_MEM_W
 from unicorn.arm_const import UC_ARM_REG_EPSR, UC_ARM_REG_PC
 
 from tinygauss.model import rules
-from tinygauss.model.blocks import Block, Passage
+from tinygauss.model.blocks import BasicBlock, Passage
 from tinygauss.model.chip import ModelError
-from tinygauss.model.decode import Decoder, Instruction, conditional_spans
+from tinygauss.model.decode import Instruction, InstructionDecoder, conditional_spans
 from tinygauss.model.flash import Flash
 from tinygauss.model.hooks import EVERYWHERE, Hooks
 from tinygauss.model.image import FLASH, SRAM, Image
@@ -39,9 +39,9 @@ class Meter:
         self._cpu = cpu
         self._stop = stop
         self._hooks = Hooks(cpu)
-        self._decoder = Decoder()
+        self._decoder = InstructionDecoder()
         self._code: dict[tuple[int, int], tuple[Instruction, ...]] = {}
-        self._blocks: dict[tuple[int, int, Pipeline], Block] = {}
+        self._blocks: dict[tuple[int, int, Pipeline], BasicBlock] = {}
         self._block = self._intern(0, (), Pipeline())
         self._marks: tuple[int, ...] = ()
         self._conditionals = [
@@ -80,7 +80,7 @@ class Meter:
         if key not in block.passages:
             addresses = [instruction.address for instruction in block.instructions]
             done = addresses.index(pc) if pc in addresses else len(addresses)
-            head = Block(block.start, block.instructions[:done], block.pipeline)
+            head = BasicBlock(block.start, block.instructions[:done], block.pipeline)
             costs, pipeline = head.cost(pc, marks)
             rest = self._intern(pc, block.instructions[done:] if running else (), pipeline)
             block.passages[key] = Passage(head.instructions, costs, rest)
@@ -127,10 +127,10 @@ class Meter:
         following = self._intern(address, self._code[address, size], pipeline)
         return Passage(self._block.instructions, costs, following)
 
-    def _intern(self, start: int, code: tuple[Instruction, ...], pipeline: Pipeline) -> Block:
+    def _intern(self, start: int, code: tuple[Instruction, ...], pipeline: Pipeline) -> BasicBlock:
         key = (start, len(code), pipeline)
         if key not in self._blocks:
-            self._blocks[key] = Block(start, code, pipeline)
+            self._blocks[key] = BasicBlock(start, code, pipeline)
         return self._blocks[key]
 
     def _on_conditional(self, _engine: int, address: int, _size: int) -> None:

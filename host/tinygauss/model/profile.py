@@ -32,7 +32,7 @@ class InstructionCost:
 
 
 @dataclass(frozen=True)
-class Profile:
+class CycleProfile:
     """The cost of one or more calls, from entry to return."""
 
     functions: tuple[FunctionCost, ...]
@@ -84,7 +84,7 @@ class Recorder:
             depth = self._entry_sp - self._cpu.reg_read(UC_ARM_REG_SP) + block.stack_growth
             self._stack_bytes = max(self._stack_bytes, depth)
 
-    def profile(self) -> Profile:
+    def profile(self) -> CycleProfile:
         """Sum up."""
         function_at = self._image.function_at
         texts: dict[int, str] = {}
@@ -103,7 +103,7 @@ class Recorder:
         own_cycles: Counter[tuple[int, str]] = Counter()
         for address, total in cycles.items():
             own_cycles[function_at(address)] += total
-        return Profile(
+        return CycleProfile(
             tuple(
                 FunctionCost(name, total, calls[start])
                 for (start, name), total in own_cycles.most_common()

@@ -1,6 +1,6 @@
 """Tables for the library's table sampler, from measured profiles and SciPy distributions."""
 
-from tinygauss.profiles.format import table_law
+from tinygauss.profiles.format import table_distribution
 from tinygauss.profiles.load import load_profile
 from tinygauss.profiles.profile import Profile
 from tinygauss.profiles.table import FIRMWARE_BYTES, U_ERROR, Table, make_table
@@ -12,5 +12,5 @@ __all__ = [
     "Table",
     "load_profile",
     "make_table",
-    "table_law",
+    "table_distribution",
 ]

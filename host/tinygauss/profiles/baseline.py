@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from tinygauss.errors import InputError
-from tinygauss.profiles.law import Floats
+from tinygauss.profiles.piecewise import Floats
 
 Baseline = float | Literal["auto"]
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from tinygauss._twin import ffi, lib
 from tinygauss.errors import InputError
-from tinygauss.methods import check_status
-from tinygauss.profiles.law import Floats, Integers, LinearLaw
-from tinygauss.tables.alias import alias_slots
+from tinygauss.profiles.piecewise import Floats, Integers, PiecewiseLinear
+from tinygauss.sampling.twin import check_status
+from tinygauss.tablegen.alias import alias_slots
 
 FORMAT = 1
 MOST_PIECES = 1 << 20
@@ -67,8 +67,8 @@ def decode(table: bytes) -> Contents:
     return Contents(knots.view("<f4").astype(np.float64), chances, pickers)
 
 
-def table_law(table: bytes, name: str = "the table") -> LinearLaw:
+def table_distribution(table: bytes, name: str = "the table") -> PiecewiseLinear:
     """The distribution that a table's words describe, before rounding to float32."""
     contents = decode(table)
     heights = contents.chances / np.diff(contents.knots).repeat(2)
-    return LinearLaw(contents.knots.repeat(2)[1:-1], heights, name)
+    return PiecewiseLinear(contents.knots.repeat(2)[1:-1], heights, name)

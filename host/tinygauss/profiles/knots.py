@@ -9,8 +9,8 @@ from itertools import cycle
 
 import numpy as np
 
-from tinygauss.profiles.law import Floats, Integers
-from tinygauss.profiles.survey import Survey
+from tinygauss.profiles.grid import SourceGrid
+from tinygauss.profiles.piecewise import Floats, Integers
 
 # Among n samples, the count in a piece of mass m varies by √(n m). So a light piece, as in a tail,
 # is held to a smaller error than the u-error asks, or a long test would see it.
@@ -34,7 +34,7 @@ class Pieces:
         ).ravel() / 2
 
 
-def choose_knots(cells: Survey, limit: float, ample: int, most: int) -> Integers:
+def choose_knots(cells: SourceGrid, limit: float, ample: int, most: int) -> Integers:
     """Indices of points that keep each piece's error under `limit`, if `most` pieces can.
 
     Up to `ample` pieces are spent on holding light ones to less.
@@ -45,7 +45,7 @@ def choose_knots(cells: Survey, limit: float, ample: int, most: int) -> Integers
     return _thin(cells, knots, most, np.inf, strict=False)
 
 
-def fit(cells: Survey, knots: Integers) -> Pieces:
+def fit(cells: SourceGrid, knots: Integers) -> Pieces:
     """The least-squares lean between each two knots, and the largest error that it leaves."""
     sizes, starts = np.diff(knots), knots[:-1] - knots[0]
     x, below = cells.points[knots], cells.below[knots]
@@ -61,7 +61,9 @@ def fit(cells: Survey, knots: Integers) -> Pieces:
     return Pieces(masses, sag / np.where(masses > 0, masses, 1), errors)
 
 
-def _thin(cells: Survey, knots: Integers, wanted: int, limit: float, *, strict: bool) -> Integers:
+def _thin(
+    cells: SourceGrid, knots: Integers, wanted: int, limit: float, *, strict: bool
+) -> Integers:
     """Each pass tries every other knot, since dropping one changes the cost of its neighbours."""
     idle_passes = 0
     for offset in cycle((0, 1)):

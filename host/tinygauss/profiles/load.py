@@ -12,10 +12,10 @@ from tinygauss.files.output import StrPath
 from tinygauss.files.source import display_name
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal
-from tinygauss.files.text.table import ENCODING
+from tinygauss.files.text.rows import ENCODING
 from tinygauss.profiles.baseline import Baseline
 from tinygauss.profiles.profile import Profile, check_range
-from tinygauss.stats.laws import Distribution
+from tinygauss.stats.distributions import Distribution
 
 _CALL = re.compile(r"\s*(?:(?:scipy\.)?stats\.)?([a-z]\w*)\s*(\(.{0,500}\))?\s*", re.ASCII)
 

@@ -8,9 +8,9 @@ words that give a float32 up to x.
 import numpy as np
 
 from tinygauss._twin import ffi, lib
-from tinygauss.profiles.format import decode, table_law
-from tinygauss.profiles.law import Floats, Integers
-from tinygauss.stats.laws import Distribution
+from tinygauss.profiles.format import decode, table_distribution
+from tinygauss.profiles.piecewise import Floats, Integers
+from tinygauss.stats.distributions import Distribution
 
 _FRACTION_BITS = 24
 _FRACTIONS = 1 << _FRACTION_BITS
@@ -21,7 +21,7 @@ _TEST_CELLS = 1 << 12
 
 def u_error(table: bytes, law: Distribution, corners: Floats) -> float:
     """Try `corners` and points across every piece, and then look closely around the worst."""
-    sampler, ideal = _Sampler(table), table_law(table)
+    sampler, ideal = _Sampler(table), table_distribution(table)
     knots = sampler.knots
     steps = max(_PROBES // len(knots), 4)
     x = np.union1d(corners, np.linspace(knots[:-1], knots[1:], steps + 1))
@@ -42,7 +42,7 @@ def distance(table: bytes, law: Distribution) -> float:
 
     This is Hellinger's form of it, which stays finite where the law has no mass.
     """
-    ideal = table_law(table)
+    ideal = table_distribution(table)
     knots = ideal.positions[::2]
     even = np.linspace(*ideal.support(), _TEST_CELLS)
     edges = np.union1d(even, np.linspace(knots[:-1], knots[1:], 5))

@@ -9,15 +9,15 @@ from numpy.typing import ArrayLike, NDArray
 from tinygauss.errors import InputError
 from tinygauss.profiles.baseline import Baseline, without_baseline
 from tinygauss.profiles.format import LARGEST_KNOT
-from tinygauss.profiles.law import Floats, LinearLaw
-from tinygauss.stats.laws import is_range
+from tinygauss.profiles.piecewise import Floats, PiecewiseLinear
+from tinygauss.stats.claim import is_range
 
 MOST_NEGATIVE_AREA = 0.01
 
 Where = Callable[[int], str]
 
 
-class Profile(LinearLaw):
+class Profile(PiecewiseLinear):
     """Relative intensities at rising or falling positions, linear between them.
 
     radial: the positions are radii, and each intensity counts for the whole ring.

@@ -12,13 +12,20 @@ from tinygauss.errors import InputError
 from tinygauss.files.output import StrPath
 from tinygauss.job import Job
 from tinygauss.profiles import measure
-from tinygauss.profiles.format import MOST_PIECES, encode, pieces_within, table_bytes, table_law
+from tinygauss.profiles.format import (
+    MOST_PIECES,
+    encode,
+    pieces_within,
+    table_bytes,
+    table_distribution,
+)
+from tinygauss.profiles.grid import SourceGrid, survey
 from tinygauss.profiles.knots import choose_knots, fit
-from tinygauss.profiles.law import Floats, LinearLaw
+from tinygauss.profiles.piecewise import Floats, PiecewiseLinear
 from tinygauss.profiles.profile import Profile
 from tinygauss.profiles.source import CFiles, write_c
-from tinygauss.profiles.survey import Survey, survey
-from tinygauss.stats.laws import Claim, Distribution, describe
+from tinygauss.stats.claim import Claim
+from tinygauss.stats.distributions import Distribution, describe
 
 U_ERROR = 1e-6
 FIRMWARE_BYTES = 32768
@@ -50,9 +57,11 @@ class Table:
         return describe(self.profile)
 
     @property
-    def law(self) -> LinearLaw:
+    def law(self) -> PiecewiseLinear:
         """What the table holds, with pdf, cdf, sf and ppf."""
-        return table_law(self.words, f"the table of {self.name}, u-error {self.u_error:.2g}")
+        return table_distribution(
+            self.words, f"the table of {self.name}, u-error {self.u_error:.2g}"
+        )
 
     def reference(self) -> Distribution:
         """What to test samples against: the profile, unless the table had to smooth it."""
@@ -96,7 +105,9 @@ def make_table(
     return replace(table, notes=notes)
 
 
-def _closest_table(law: Distribution, cells: Survey, aim: float, ample: int, most: int) -> Table:
+def _closest_table(
+    law: Distribution, cells: SourceGrid, aim: float, ample: int, most: int
+) -> Table:
     """The fit sees neither rounding nor what lies between its points, so it leaves them room."""
     rounding = cells.rounding_error()
     limit = 0.9 * max(aim - rounding, aim / 8)
@@ -132,7 +143,7 @@ def _check_arguments(profile: Distribution, u_error: float | None, max_bytes: in
 
 def _gaps_to_keep(law: Distribution, ample: int, most: int) -> tuple[Floats, tuple[str, ...]]:
     """Every stretch of zero, but for the narrowest that clipping made if those are too many."""
-    gaps = law.gaps() if isinstance(law, LinearLaw) else np.empty((0, 2))
+    gaps = law.gaps() if isinstance(law, PiecewiseLinear) else np.empty((0, 2))
     clipped = law.clipped_positions if isinstance(law, Profile) else np.empty(0)
     is_noise = np.searchsorted(clipped, gaps[:, 0]) < np.searchsorted(clipped, gaps[:, 1], "right")
     measured = int(np.count_nonzero(~is_noise))

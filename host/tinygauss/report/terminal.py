@@ -11,6 +11,7 @@ from tinygauss.report import text
 from tinygauss.results import Outcome, Section, SpeedRow, Trial
 from tinygauss.stats.result import Check, Verdict
 
+_MEANINGS = {"twin": "the same C built for this computer; "}
 _STYLES = {Verdict.PASSED: "green", Verdict.FAILED: "red", Verdict.TOO_FEW: "yellow"}
 
 
@@ -26,7 +27,7 @@ def print_outcome(
     else:
         parts += [Group(*_details(section)) for section in outcome.sections]
     if outcome.speed:
-        parts += [Group(speed_table(outcome.speed), *map(note, outcome.speed_notes))]
+        parts += [Group(speed_table(outcome.speed), *map(note, text.speed_notes(outcome)))]
     parts += more
     if outcome.sections:
         parts += [Group(*_findings(outcome))]
@@ -136,13 +137,13 @@ def _overview_heading(sections: Sequence[Section]) -> Iterator[Text]:
 
 def _overview_notes(sections: Sequence[Section]) -> Iterator[Text]:
     for checksum in [section.checksum for section in sections if section.checksum][:1]:
-        yield note(f"checksum: {checksum.count:,} samples made on the device, against the twin's.")
+        yield note(f"checksum: of {checksum.count:,} samples, made on the device and by the twin.")
     later = [trial for section in sections for trial in section.trials[1:]]
     for title in dict.fromkeys(trial.title for trial in later):
         results = [trial.verification for trial in later if trial.title == title]
         reaches = [result.tail_reach for result in results if result.passed and result.tail_reach]
         tails = f", tails to {min(reaches):.1f}σ" if reaches else ""
-        yield note(f"{title}: all checks on {results[0].count:,} samples{tails}.")
+        yield note(f"{title}: {_MEANINGS.get(title, '')}{results[0].count:,} samples{tails}.")
     for section in sections:
         yield from (note(f"{section.name}: {words}") for words in section.notes)
 

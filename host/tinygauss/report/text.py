@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tinygauss.files.samples import PassedOver
+from tinygauss.files.samples import SkippedLines
 from tinygauss.results import Checksum, Outcome, Provenance, Section, SpeedRow
 from tinygauss.stats.result import Check, Finding, Verdict, Verification, mean_figure
 
@@ -67,6 +67,13 @@ def speed_cells(rows: Sequence[SpeedRow]) -> tuple[list[str], list[list[str]]]:
     return list(filled), [list(cells) for cells in zip(*filled.values(), strict=True)]
 
 
+def speed_notes(outcome: Outcome) -> list[str]:
+    """The notes under the speed table, after one that explains its column "documented"."""
+    legend = "documented: the time published in an article on these methods."
+    has_column = any(row.documented_microseconds for row in outcome.speed)
+    return [legend] * has_column + [*outcome.speed_notes]
+
+
 def origin(provenance: Provenance) -> str:
     target = provenance.target
     facts = [provenance.file or ""]
@@ -99,7 +106,7 @@ def checksum_sentence(checksum: Checksum) -> str:
     return f"{start} differs from the twin's ({checksum.twin:08x})."
 
 
-def passed_over_sentence(lines: PassedOver) -> str:
+def passed_over_sentence(lines: SkippedLines) -> str:
     shown = "" if lines.count == len(lines.first) else f", the first {len(lines.first)} being"
     return f"Passed over {lines.count:,} line{'s' * (lines.count != 1)}{shown}:"
 

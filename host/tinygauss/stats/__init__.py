@@ -6,29 +6,7 @@ and the checks (checks/) give one verdict (battery.py). A failure is traced to i
 (causes.py), and a pass needs enough samples to mean something (power.py).
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-from tinygauss.stats.result import Check, Curves, Finding, Verdict, Verification
-
-if TYPE_CHECKING:
-    from tinygauss.stats.verification import assert_normal, part_size, verify, verify_parallel
-
-__all__ = [
-    "Check",
-    "Curves",
-    "Finding",
-    "Verdict",
-    "Verification",
-    "assert_normal",
-    "part_size",
-    "verify",
-    "verify_parallel",
-]
-
-
-def __getattr__(name: str) -> Any:
-    """Load NumPy and SciPy only for those who verify, not for those who only read results."""
-    if name in __all__:
-        return getattr(import_module("tinygauss.stats.verification"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# The names are listed in __init__.pyi. Each is imported on first use, which keeps start-up quick.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

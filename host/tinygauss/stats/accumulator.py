@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft
 
-from tinygauss.stats.arrays import Floats, Integers, Samples
+from tinygauss.stats.arrays import Floats, Integers, Values
 from tinygauss.stats.grids import STEP_TOLERANCE, StepGrid
 from tinygauss.stats.layout import PAIR_CLASSES, Layout
 from tinygauss.stats.repetition import Copies, Streaks
@@ -22,7 +22,7 @@ class Sightings:
     count: int = 0
     first: int = 0
 
-    def add(self, seen: Samples, position: int) -> None:
+    def add(self, seen: Values, position: int) -> None:
         if seen.any():
             self.merge(Sightings(int(seen.sum()), position + int(seen.argmax())))
 
@@ -71,7 +71,7 @@ class Accumulator:
         self.streaks = Streaks(layout)
         self.copies = Copies(layout)
 
-    def add(self, block: Samples) -> None:
+    def add(self, block: Values) -> None:
         position = self.start + self.count
         self.count += len(block)
         self.streaks.add(block, position)
@@ -104,7 +104,7 @@ class Accumulator:
         origin, unit = self.layout.origin, self.layout.unit
         return origin + unit * float(mean), unit * math.sqrt(max(square - mean * mean, 0))
 
-    def _add_sums(self, block: Samples) -> None:
+    def _add_sums(self, block: Values) -> None:
         shifted = block.astype(np.float64)
         shifted -= self.layout.origin
         shifted *= 1 / self.layout.unit
@@ -114,7 +114,7 @@ class Accumulator:
             squares = shifted @ shifted
         self.sums += shifted.sum(), squares
 
-    def _add_extremes(self, block: Samples, position: int) -> Samples:
+    def _add_extremes(self, block: Values, position: int) -> Values:
         """Note the extremes, and return the finite samples."""
         finite = block
         low, high = float(block.min()), float(block.max())
@@ -129,7 +129,7 @@ class Accumulator:
             self.highest = high, position + int((block == high).argmax())
         return finite
 
-    def _add_cells(self, block: Samples, position: int) -> Integers:
+    def _add_cells(self, block: Values, position: int) -> Integers:
         layout = self.layout
         codes = layout.grid.codes(block)
         if isinstance(layout.grid, StepGrid):

@@ -11,10 +11,10 @@ import numpy as np
 from tinygauss.stats import power, wording
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.causes import Diagnosis
-from tinygauss.stats.checks import Outcome, drift, moments, repeats, serial, shape, tails
+from tinygauss.stats.checks import Evidence, drift, moments, repeats, serial, shape, tails
 from tinygauss.stats.curves import curves
+from tinygauss.stats.distributions import Normal
 from tinygauss.stats.grids import StepGrid
-from tinygauss.stats.laws import Normal
 from tinygauss.stats.result import Check, Verdict, Verification
 from tinygauss.stats.tally import Tally, likeliest_layout
 
@@ -31,7 +31,7 @@ def conclude(totals: Accumulator) -> Verification:
     unchecked = power.why_unchecked(totals, tally)
     spectrum = serial.Spectrum(totals)
 
-    outcomes: list[Outcome | None] = [tails.non_finite(totals)]
+    outcomes: list[Evidence | None] = [tails.non_finite(totals)]
     if claim.fits and is_constant and finite >= power.FEWEST_TO_CHECK:
         outcomes.append(_no_spread(totals))
     if tally and not (unchecked and claim.fits):
@@ -85,7 +85,7 @@ def _exceeds_limits(totals: Accumulator) -> bool:
     return totals.lowest[0] < low or totals.highest[0] > high
 
 
-def _exact_checks(totals: Accumulator, tally: Tally) -> Iterator[Outcome | None]:
+def _exact_checks(totals: Accumulator, tally: Tally) -> Iterator[Evidence | None]:
     yield tails.outliers(totals, tally)
     yield tails.impossible_values(totals, tally)
     yield tails.off_grid(totals)
@@ -95,7 +95,7 @@ def _exact_checks(totals: Accumulator, tally: Tally) -> Iterator[Outcome | None]
 
 def _large_sample_checks(
     totals: Accumulator, tally: Tally, spectrum: serial.Spectrum
-) -> Iterator[Outcome | None]:
+) -> Iterator[Evidence | None]:
     yield from moments.moments(totals, tally)
     deviation = shape.Deviation(tally)
     yield shape.kolmogorov_smirnov(deviation)
@@ -113,17 +113,17 @@ def _large_sample_checks(
     yield repeats.repeated_runs(totals)
 
 
-def _no_spread(totals: Accumulator) -> Outcome:
+def _no_spread(totals: Accumulator) -> Evidence:
     head = totals.layout.head
     observation = (
         f"the first {len(head):,} samples are all {head[0]:.15g}"
         if len(head) and head.min() == head.max()
         else "the first samples hold no two distinct numbers of a usable size"
     )
-    return Outcome("spread", 0.0, 0.0, observation, "There is no noise to test")
+    return Evidence("spread", 0.0, 0.0, observation, "There is no noise to test")
 
 
-def _judge(outcomes: list[Outcome], alpha: float) -> tuple[Check, ...]:
+def _judge(outcomes: list[Evidence], alpha: float) -> tuple[Check, ...]:
     total_weight = sum(outcome.weight for outcome in outcomes)
     checks = []
     for outcome in outcomes:
@@ -140,8 +140,8 @@ def _mean_and_sigma(totals: Accumulator, tally: Tally | None) -> tuple[float | N
     if tally is None:
         mean, sigma = totals.layout.claim.mean, totals.layout.claim.sigma
         return None if mean is None else float(mean), None if sigma is None else float(sigma)
-    if isinstance(tally.law, Normal):
-        claim, law = totals.layout.claim, tally.law
+    if isinstance(tally.distribution, Normal):
+        claim, law = totals.layout.claim, tally.distribution
         # Only rounding or saturation sets a fitted figure apart from the samples' own.
         if (tally.mass.max() > _FINE_CELL or claim.limits) and not totals.beyond_cells[0]:
             return law.mean, law.sigma

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from tinygauss.errors import InputError
-from tinygauss.stats.arrays import Samples
+from tinygauss.stats.arrays import Values
 
 # Long enough that NumPy's call overhead vanishes, short enough to stay in the cache.
 BLOCK = 1 << 18
 
 
-def blocks(samples: object) -> Iterator[Samples]:
+def blocks(samples: object) -> Iterator[Values]:
     """Yield BLOCK samples at a time, then the rest. A block is valid until the next is taken."""
     waiting = np.empty(BLOCK)
     filled = 0
@@ -30,7 +30,7 @@ def blocks(samples: object) -> Iterator[Samples]:
         yield waiting[:filled]
 
 
-def _chunks(samples: object) -> Iterator[Samples]:
+def _chunks(samples: object) -> Iterator[Values]:
     if isinstance(samples, list | tuple):
         is_one_chunk = not any(getattr(item, "ndim", 0) for item in samples[:1])
     else:
@@ -45,7 +45,7 @@ def _chunks(samples: object) -> Iterator[Samples]:
         )
 
 
-def _numbers(chunk: object) -> Samples:
+def _numbers(chunk: object) -> Values:
     try:
         array = np.asanyarray(chunk)
     except ValueError:

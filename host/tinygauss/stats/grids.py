@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tinygauss.stats.arrays import Floats, Samples
+from tinygauss.stats.arrays import Floats, Values
 
 # Printing moves a value off its grid. Beyond this share of a step it is not on the grid at all.
 STEP_TOLERANCE = 0.25
@@ -23,7 +23,7 @@ class StepGrid:
     step: float
     origin: float = 0.0
 
-    def codes(self, values: Samples) -> Floats:
+    def codes(self, values: Values) -> Floats:
         codes: Floats = np.subtract(values, self.origin, dtype=np.float64)
         codes /= self.step
         return codes
@@ -52,12 +52,12 @@ class FloatGrid:
     def code_type(self) -> type[np.floating[Any]]:
         return np.float32 if self.base == 2 and self.digits <= FLOAT32.digits else np.float64
 
-    def codes(self, values: Samples) -> Samples:
+    def codes(self, values: Values) -> Values:
         if self in SHORT_FLOATS:
             values = self.nearest(values)  # they may have been printed in decimals
         return values.astype(self.code_type, copy=False)
 
-    def nearest(self, values: Samples) -> Floats:
+    def nearest(self, values: Values) -> Floats:
         """For a binary format."""
         fraction, exponent = np.frexp(values.astype(np.float64, copy=False))
         whole = np.rint(fraction * 2.0**self.digits)

@@ -12,9 +12,10 @@ import numpy as np
 from scipy import special
 
 from tinygauss.errors import InputError
-from tinygauss.stats.arrays import Floats, Integers, Samples
+from tinygauss.stats.arrays import Floats, Integers, Values
+from tinygauss.stats.claim import LARGEST, Claim
+from tinygauss.stats.distributions import Distribution, Normal, masses
 from tinygauss.stats.grids import FLOAT64, FloatGrid, Grid, Printing, StepGrid
-from tinygauss.stats.laws import LARGEST, Claim, Distribution, Normal, masses
 from tinygauss.stats.rounding import find_grid, grid_with_step, is_evident, possible_sources
 
 MOST_CELLS = 20_480  # for a normal: ±10σ in cells of σ/512 to σ/1024
@@ -23,7 +24,7 @@ PAIR_CLASSES = 16
 
 
 class Layout:
-    def __init__(self, first_block: Samples, claim: Claim) -> None:
+    def __init__(self, first_block: Values, claim: Claim) -> None:
         self.claim = claim
         head = first_block.astype(np.float64)
         self.head = head[np.isfinite(head)]
@@ -34,14 +35,14 @@ class Layout:
             find_grid(levels) if claim.step is None else grid_with_step(levels, claim.step)
         )
         self.grid_range = (levels[0], levels[-1]) if len(levels) else (0.0, 0.0)
-        self.law: Distribution = claim.distribution or self._guess_normal(bulk)
+        self.distribution: Distribution = claim.distribution or self._guess_normal(bulk)
         self.printings = self._possible_printings(levels)
         self.printing = self.printings[0]
         # Sums of (sample - origin) / unit neither cancel nor overflow, whatever was stated.
         self.origin = float(bulk[0]) if len(bulk) else 0.0
         self.unit = float(levels[-1] - levels[0]) if len(levels) > 1 else 1.0
         self._lay_cells()
-        self.mass = masses(self.law, self.boundaries)
+        self.mass = masses(self.distribution, self.boundaries)
         self._lay_serial_tests(self.mass)
 
     def printed_as(self, printing: Printing | None) -> "Layout":
@@ -63,7 +64,7 @@ class Layout:
         common = math.log10(max(abs(self.centre) / self.scale, 1))
         return f"{value:.{min(digits + math.floor(common), 17)}g}"
 
-    def cells_of(self, codes: Samples, *, clip: bool = True) -> Integers:
+    def cells_of(self, codes: Values, *, clip: bool = True) -> Integers:
         """Each code's cell. The width is a power of two, so no sample is rounded over an edge."""
         if not 2.0**-100 < self.width < 2.0**100:
             codes = codes.astype(np.float64)
@@ -74,7 +75,7 @@ class Layout:
             np.clip(cells, 0, self.cell_count - 1, out=cells)
         return cells.astype(np.int64)
 
-    def cells_of_values(self, values: Samples) -> Integers:
+    def cells_of_values(self, values: Values) -> Integers:
         codes = self.grid.codes(values)
         return self.cells_of(np.rint(codes) if isinstance(self.grid, StepGrid) else codes)
 
@@ -105,8 +106,12 @@ class Layout:
         return Normal(float(mean), float(sigma))
 
     def _lay_cells(self) -> None:
-        lower, self.centre, upper = map(float, self.law.ppf(np.array([0.25, 0.5, 0.75])))
-        self.scale = self.law.sigma if isinstance(self.law, Normal) else (upper - lower) / 1.349
+        lower, self.centre, upper = map(float, self.distribution.ppf(np.array([0.25, 0.5, 0.75])))
+        self.scale = (
+            self.distribution.sigma
+            if isinstance(self.distribution, Normal)
+            else (upper - lower) / 1.349
+        )
         if not 0 < self.scale < math.inf:
             raise InputError("the distribution has no spread: check its parameters")
         if self.grid == FLOAT64 and self.scale < abs(self.centre) * 2.0**-40:
@@ -150,9 +155,9 @@ class Layout:
 
     def _span(self) -> tuple[float, float]:
         """The stretch to cover with cells. The first and last cell take all that lies beyond."""
-        if isinstance(self.law, Normal):
+        if isinstance(self.distribution, Normal):
             return self.centre - 10 * self.scale, self.centre + 10 * self.scale
-        least, low, high, most = self.law.ppf(np.array([1e-15, 0.01, 0.99, 1 - 1e-15]))
+        least, low, high, most = self.distribution.ppf(np.array([1e-15, 0.01, 0.99, 1 - 1e-15]))
         return (
             float(np.fmax(least, min(low, self.centre - 64 * self.scale))),
             float(np.fmin(most, max(high, self.centre + 64 * self.scale))),

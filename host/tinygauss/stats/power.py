@@ -12,8 +12,8 @@ import numpy as np
 
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Floats
+from tinygauss.stats.distributions import Normal
 from tinygauss.stats.grids import FLOAT32, FLOAT64
-from tinygauss.stats.laws import Normal
 from tinygauss.stats.tally import Tally
 
 FEWEST_TO_CHECK = 100  # below this the p-values of the large-sample checks do not hold
@@ -50,7 +50,7 @@ def why_no_pass(totals: Accumulator, tally: Tally) -> str | None:
     fewest = fewest_to_pass(layout.claim.alpha)
     if tally.count < fewest:
         return _needs(fewest)
-    sigma = tally.law.sigma if isinstance(tally.law, Normal) else layout.scale
+    sigma = tally.distribution.sigma if isinstance(tally.distribution, Normal) else layout.scale
     step = float(layout.quantum(np.array([layout.centre]))[0])
     is_found = layout.claim.step is None and layout.grid not in (FLOAT32, FLOAT64)
     if is_found and step > COARSEST_FOUND_STEP * sigma:
@@ -58,8 +58,8 @@ def why_no_pass(totals: Accumulator, tally: Tally) -> str | None:
             f"they lie on steps of {step:.6g}, or {step / sigma:.2g}σ, which nobody stated. "
             f"If they are meant to be rounded so coarsely, give --step {step:.6g}"
         )
-    if isinstance(tally.law, Normal) and tally.mass.max() > _COARSE_CELL:
-        distance = _distance_from_uniform(totals, tally, tally.law)
+    if isinstance(tally.distribution, Normal) and tally.mass.max() > _COARSE_CELL:
+        distance = _distance_from_uniform(totals, tally, tally.distribution)
         fewest = math.ceil(fewest * _DISTANCE_FOR_FEWEST / max(distance, 1e-12))
         if tally.count < fewest:
             other_way = ", or a stated mean and σ" if layout.claim.fits else ""

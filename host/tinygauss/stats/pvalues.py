@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from tinygauss.stats.arrays import Floats, Samples
+from tinygauss.stats.arrays import Floats, Values
 
 
 def smallest_of(p_values: Floats) -> tuple[int, float]:
@@ -98,7 +98,7 @@ def divergence(seen: Any, expected: Floats) -> float:
     return float(1.8 * np.sum(terms - excess * (2 / 3)))
 
 
-def skewness_and_kurtosis(values: Samples, weights: Samples) -> tuple[float, float]:
+def skewness_and_kurtosis(values: Values, weights: Values) -> tuple[float, float]:
     """The kurtosis is the excess over a normal's."""
     mass = weights / weights.sum()
     centred = values - mass @ values

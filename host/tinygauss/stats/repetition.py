@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tinygauss.stats.arrays import Integers, Samples
+from tinygauss.stats.arrays import Integers, Values
 from tinygauss.stats.layout import Layout
 
 SHORTEST_STREAK = 4
@@ -39,7 +39,7 @@ class Streaks:
         self.worst = self._first = self._last = Streak()
         self._surprise = 0.0
 
-    def add(self, block: Samples, position: int) -> None:
+    def add(self, block: Values, position: int) -> None:
         later = Streaks(self._layout)
         equal = np.zeros(len(block) + 1, np.bool_)  # to the sample before
         np.equal(block[1:], block[:-1], out=equal[1:-1])
@@ -71,7 +71,7 @@ class Streaks:
         self.count += later.count
         self.ties += later.ties
 
-    def _consider(self, values: Samples, starts: Integers, lengths: Integers) -> None:
+    def _consider(self, values: Values, starts: Integers, lengths: Integers) -> None:
         mass = self._layout.mass
         finite = np.isfinite(values)
         chances = mass[self._layout.cells_of_values(np.where(finite, values, 0))]

@@ -4,6 +4,9 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
+DEFAULT_ALPHA = 0.001
+"""The probability, at most, that good samples fail."""
+
 Series = tuple[float, ...]
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Floats, Integers
-from tinygauss.stats.laws import Claim, Distribution, Normal, masses
+from tinygauss.stats.claim import Claim
+from tinygauss.stats.distributions import Distribution, Normal, masses
 from tinygauss.stats.layout import Layout
 
 NEGLIGIBLE = 1e-30  # a cell this unlikely is joined to its neighbour
@@ -21,8 +22,8 @@ class Tally:
         layout, claim = totals.layout, totals.layout.claim
         self.position = layout.position
         self.count = int(totals.cell_counts.sum())
-        self.law = _law_of(layout, totals.cell_counts)
-        self.layout_mass = masses(self.law, layout.boundaries)
+        self.distribution = _law_of(layout, totals.cell_counts)
+        self.layout_mass = masses(self.distribution, layout.boundaries)
 
         kept = np.flatnonzero(self.layout_mass > NEGLIGIBLE)
         self.counts: Integers = np.add.reduceat(totals.cell_counts, np.r_[0, kept[1:]])
@@ -35,8 +36,8 @@ class Tally:
         self.above = np.cumsum(self.mass[::-1])[::-1][1:]
         # A row for each fitted parameter. Fitting removes these directions from the residuals.
         self.fitted_scores = np.empty((0, len(kept)))
-        if claim.fits and isinstance(self.law, Normal):
-            self.fitted_scores = _scores(self.law, claim, self.boundaries, self.mass)
+        if claim.fits and isinstance(self.distribution, Normal):
+            self.fitted_scores = _scores(self.distribution, claim, self.boundaries, self.mass)
 
     def fitted_directions(self) -> Floats:
         """The fitted scores, made orthonormal under the law."""
@@ -59,9 +60,9 @@ def likeliest_layout(totals: Accumulator) -> Layout:
 
 
 def _law_of(layout: Layout, counts: Integers) -> Distribution:
-    if layout.claim.fits and isinstance(layout.law, Normal):
-        return _fit(layout.law, layout.claim, layout.boundaries, counts)
-    return layout.law
+    if layout.claim.fits and isinstance(layout.distribution, Normal):
+        return _fit(layout.distribution, layout.claim, layout.boundaries, counts)
+    return layout.distribution
 
 
 def orthonormal(rows: Floats) -> Floats:

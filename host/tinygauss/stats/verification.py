@@ -18,16 +18,17 @@ from threadpoolctl import ThreadpoolController
 from tinygauss.errors import InputError
 from tinygauss.progress import Advance
 from tinygauss.stats.accumulator import Accumulator
-from tinygauss.stats.arrays import Samples
+from tinygauss.stats.arrays import Values
 from tinygauss.stats.battery import conclude
 from tinygauss.stats.blocks import BLOCK, blocks
 from tinygauss.stats.causes import CORRELATION
-from tinygauss.stats.laws import Claim, Distribution
+from tinygauss.stats.claim import Claim
+from tinygauss.stats.distributions import Distribution
 from tinygauss.stats.layout import Layout
 from tinygauss.stats.power import FEWEST_TO_CHECK
-from tinygauss.stats.result import Verification
+from tinygauss.stats.result import DEFAULT_ALPHA, Verification
 
-Chunks = ArrayLike | Iterable[ArrayLike]
+SampleSource = ArrayLike | Iterable[ArrayLike]
 
 MOST_PARTS = 128
 _MOST_THINNED = 4096  # more would show the faint correlation that thinning leaves
@@ -36,14 +37,14 @@ MOST_WORKERS = 12  # more would only queue for the interpreter lock, and cost me
 
 
 def verify(
-    samples: Chunks,
+    samples: SampleSource,
     *,
     mean: float | None = None,
     sigma: float | None = None,
     step: float | None = None,
     limits: tuple[float, float] | None = None,
     distribution: Distribution | None = None,
-    alpha: float = 0.001,
+    alpha: float = DEFAULT_ALPHA,
     progress: Advance | None = None,
 ) -> Verification:
     """Test whether `samples` are independent draws from a normal, in one pass.
@@ -63,13 +64,13 @@ def verify(
 
 
 def assert_normal(
-    samples: Chunks,
+    samples: SampleSource,
     mean: float | None = 0.0,
     sigma: float | None = 1.0,
     *,
     step: float | None = None,
     limits: tuple[float, float] | None = None,
-    alpha: float = 0.001,
+    alpha: float = DEFAULT_ALPHA,
 ) -> Verification:
     """Raise AssertionError, with the findings, unless `verify` passes the samples."""
     __tracebackhide__ = True  # pytest then points at the caller
@@ -90,7 +91,7 @@ def part_size(count: int) -> int:
 
 
 def verify_parallel(
-    source: Callable[[int, int], Chunks],
+    source: Callable[[int, int], SampleSource],
     count: int,
     *,
     mean: float | None = None,
@@ -98,7 +99,7 @@ def verify_parallel(
     step: float | None = None,
     limits: tuple[float, float] | None = None,
     distribution: Distribution | None = None,
-    alpha: float = 0.001,
+    alpha: float = DEFAULT_ALPHA,
     progress: Advance | None = None,
     workers: int | None = None,
 ) -> Verification:
@@ -162,14 +163,14 @@ def _one_blas_thread() -> AbstractContextManager[object]:
 
 
 # Samples may be as wild as floats allow. What overflows ends in the outermost cells, and fails.
-def _lay_out(stream: Iterator[Samples], claim: Claim) -> tuple[Layout, Iterator[Samples]]:
+def _lay_out(stream: Iterator[Values], claim: Claim) -> tuple[Layout, Iterator[Values]]:
     first = next(stream, np.empty(0))
     with np.errstate(all="ignore"):
         return Layout(first, claim), chain([first] if len(first) else [], stream)
 
 
 def _accumulate(
-    totals: Accumulator, stream: Iterable[Samples], progress: Advance | None = None
+    totals: Accumulator, stream: Iterable[Values], progress: Advance | None = None
 ) -> Accumulator:
     for block in stream:
         with np.errstate(all="ignore"):

@@ -7,8 +7,8 @@ from scipy import special
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.blocks import BLOCK
 from tinygauss.stats.causes import Diagnosis
+from tinygauss.stats.distributions import describe
 from tinygauss.stats.grids import SHORT_FLOATS, StepGrid
-from tinygauss.stats.laws import describe
 from tinygauss.stats.layout import Layout
 from tinygauss.stats.result import Verdict, mean_figure
 

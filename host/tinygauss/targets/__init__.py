@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tinygauss.errors import InputError
+from tinygauss.toolchain.boards import QEMU_BOARD
 
 if TYPE_CHECKING:
     from tinygauss.targets.base import Target
 
 TARGETS = ("qemu", "model", "native", "auto")
-QEMU_BOARD = "disco_f407vg"
+MODELLED_TARGETS = ("qemu", "model")
+"""Those whose timings come from the cycle model."""
 _PORT = re.compile(r"COM\d+|.*[/\\].*", re.IGNORECASE)
 
 

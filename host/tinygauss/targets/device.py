@@ -14,14 +14,17 @@ from tinygauss.errors import InputError, LinkError
 from tinygauss.job import Job
 from tinygauss.link import handshake, messages, ports
 from tinygauss.link.download import Download
-from tinygauss.link.line import Line, NoAnswerError, Port, RefusedError, ResetError
+from tinygauss.link.line import NoAnswerError, Port, RefusedError, ResetError, SerialLine
 from tinygauss.link.messages import BLOCK_BYTES, CALL_SAMPLES, Refusal, Request
 from tinygauss.link.server_ports import SocketPort
-from tinygauss.methods import check_status
 from tinygauss.progress import Advance
-from tinygauss.targets.base import Cycles, Identity, Target
+from tinygauss.results import Identity
+from tinygauss.sampling.twin import check_status
+from tinygauss.targets.base import Cycles, Target, Timing
 
 _CHUNK_BYTES = 16 * BLOCK_BYTES
+# Enough for the Ziggurat's rare paths to average out within half a percent.
+_CYCLES_TO_TIME = 1_200_000
 
 
 def _check_amount(what: str, amount: int) -> None:
@@ -61,7 +64,7 @@ class DeviceTarget(Target):
         self._clock_checked = False
         self._closed = False
         try:
-            self._line = Line(port, name, patience, clock)
+            self._line = SerialLine(port, name, patience, clock)
             self._firmware = firmware = handshake.find_firmware(self._line, rates)
             handshake.speed_up(self._line, rates)
         except BaseException:
@@ -138,6 +141,17 @@ class DeviceTarget(Target):
                 self._clock_checked = True
             reply = self._ask(Request.TIME, messages.WORK.pack(key, count, calls))
         return Cycles(*messages.unpack(messages.CYCLES, reply))
+
+    def measure(self, job: Job, block: int = CALL_SAMPLES, count: int | None = None) -> Timing:
+        if count is None:
+            calls = max(1, _CYCLES_TO_TIME // self.time(job, block, 1).total)
+        else:
+            calls = -(-count // block)
+        cycles = self.time(job, block, calls)
+        return Timing(block, calls, cycles.total / self.identity.clock_hz, cycles)
+
+    def timing_note(self, block: int) -> str:
+        return f"measured: by the DWT cycle counter, in calls of {block:,} samples."
 
     def close(self) -> None:
         if self._closed:

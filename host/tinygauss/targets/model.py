@@ -7,18 +7,18 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from tinygauss import firmware
-from tinygauss.boards import DEFAULT_BOARD
 from tinygauss.job import Job
 from tinygauss.model.blocks import Passage
 from tinygauss.model.chip import Chip
 from tinygauss.model.microcontroller import Microcontroller
 from tinygauss.model.port import ModelPort
-from tinygauss.model.profile import Profile, Recorder
+from tinygauss.model.profile import CycleProfile, Recorder
 from tinygauss.model.stm32f4 import Stm32f4
 from tinygauss.progress import Advance
 from tinygauss.targets.base import Cycles
 from tinygauss.targets.device import DeviceTarget
+from tinygauss.toolchain import firmware
+from tinygauss.toolchain.boards import DEFAULT_BOARD, find_board
 
 
 class ModelTarget(DeviceTarget):
@@ -62,7 +62,14 @@ class ModelTarget(DeviceTarget):
         finally:
             self.machine.repeatable = False
 
-    def profile(self, job: Job, count: int, calls: int) -> Profile:
+    def timing_note(self, block: int) -> str:
+        board = self.identity.board
+        waits = find_board(board).wait_states if self.wait_states else 0
+        return (
+            f"modelled: {board}, {waits} flash wait states, calls of {block:,}. Not run on a board."
+        )
+
+    def profile(self, job: Job, count: int, calls: int) -> CycleProfile:
         """Time as `time` does, and tell where the method spent its cycles and how much stack."""
         machine = self.machine
         timer = machine.symbol("timing_call")

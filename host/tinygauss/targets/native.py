@@ -1,6 +1,7 @@
 """The twin: the C library compiled into this package."""
 
 import platform
+import time
 import zlib
 from collections.abc import Iterator
 from typing import Any
@@ -10,15 +11,20 @@ from numpy.typing import NDArray
 
 from tinygauss._twin import ffi, lib
 from tinygauss.job import Job
-from tinygauss.methods import METHODS, check_status, find_method
 from tinygauss.progress import Advance
-from tinygauss.targets.base import Identity, Target
+from tinygauss.results import Identity
+from tinygauss.sampling.methods import METHODS, find_method
+from tinygauss.sampling.twin import ENTRIES, check_status
+from tinygauss.targets.base import CALL_SAMPLES, Target, Timing
 
 _CHUNK_SAMPLES = 1 << 16
+_SAMPLES_TO_TIME = 2 * 10**7
 
 
 class NativeTarget(Target):
     """Several threads may stream from it at once."""
+
+    is_twin = True
 
     def __init__(self) -> None:
         self.identity = Identity(
@@ -34,13 +40,14 @@ class NativeTarget(Target):
 
     def stream(self, job: Job, count: int) -> Iterator[NDArray[Any]]:
         method = find_method(job.method)
+        entry = ENTRIES[method.name]
         settings, state = ffi.new("job_settings *"), ffi.new("job *")
         ffi.buffer(settings)[:] = job.settings()
         table = ffi.from_buffer("uint32_t[]", job.table or b"")
-        check_status(lib.job_start(state, method.entry, settings, table, len(table)))
+        check_status(lib.job_start(state, entry, settings, table, len(table)))
         for done in range(0, count, _CHUNK_SAMPLES):
             chunk = np.empty(min(_CHUNK_SAMPLES, count - done), method.dtype)
-            check_status(method.entry.fill(state, ffi.from_buffer(chunk), chunk.size))
+            check_status(entry.fill(state, ffi.from_buffer(chunk), chunk.size))
             yield chunk
 
     def checksum(self, job: Job, count: int, progress: Advance | None = None) -> int:
@@ -50,6 +57,14 @@ class NativeTarget(Target):
             if progress:
                 progress(chunk.size)
         return crc
+
+    def measure(self, job: Job, block: int = CALL_SAMPLES, count: int | None = None) -> Timing:
+        """The twin chooses the length of its calls, so `block` has no effect."""
+        count = count or _SAMPLES_TO_TIME
+        start = time.perf_counter()
+        for _ in self.stream(job, count):
+            pass
+        return Timing(count, 1, time.perf_counter() - start)
 
     def close(self) -> None:
         """The twin holds nothing."""

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from tinygauss import firmware, tools
 from tinygauss.errors import InputError, ToolError
-from tinygauss.link import keeper, ports
-from tinygauss.targets import QEMU_BOARD
+from tinygauss.link import ports, watchdog
 from tinygauss.targets.device import DeviceTarget
+from tinygauss.toolchain import firmware, tools
+from tinygauss.toolchain.boards import QEMU_BOARD
 
 _PATIENCE_SECONDS = 10.0  # QEMU shares the processor with whatever else runs
 
@@ -34,7 +34,7 @@ class Qemu:
     def __init__(self, image: Path, options: Sequence[str] = ()) -> None:
         _check_image(image)
         command = [
-            *(sys.executable, "-I", "-S", keeper.__file__),
+            *(sys.executable, "-I", "-S", watchdog.__file__),
             str(tools.require("qemu-system-arm")),
             *("-machine", "netduinoplus2", "-nodefaults", "-display", "none"),
             *("-kernel", str(image.resolve())),
@@ -42,7 +42,7 @@ class Qemu:
             *("-serial", "null", "-serial", "tcp:127.0.0.1:0,server=on,wait=on"),
             *options,
         ]
-        self._keeper = subprocess.Popen(
+        self._watchdog = subprocess.Popen(
             command,
             bufsize=0,
             stdin=subprocess.PIPE,
@@ -58,7 +58,7 @@ class Qemu:
 
     def _await_address(self) -> str:
         said = []
-        for line in self._keeper.stderr or ():
+        for line in self._watchdog.stderr or ():
             said.append(line.decode(errors="replace").strip())
             if address := re.search(r"waiting for connection.*(127\.0\.0\.1:\d+)", said[-1]):
                 return address[1]
@@ -66,18 +66,18 @@ class Qemu:
 
     def close(self) -> None:
         """End the process and wait for that."""
-        if self._keeper.returncode is None:
+        if self._watchdog.returncode is None:
             with suppress(OSError):
                 # A byte, and not just the pipe's end, which a forked worker may hold open.
-                self._keeper.communicate(b"\n")
+                self._watchdog.communicate(b"\n")
 
 
 class QemuTarget(DeviceTarget):
     """Starts QEMU on `image`, by default the firmware built for it, and stops it on closing."""
 
     def __init__(self, image: Path | None = None) -> None:
-        self.image = image or firmware.build(QEMU_BOARD)
-        self._qemu = Qemu(self.image)
+        self.image = image = image or firmware.build(QEMU_BOARD)
+        self._qemu = Qemu(image)
         try:
             super().__init__(ports.open_port(self._qemu.url), "qemu", patience=_PATIENCE_SECONDS)
         except BaseException:

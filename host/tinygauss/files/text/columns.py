@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from tinygauss.errors import InputError
-from tinygauss.files.samples import Line, excerpt
+from tinygauss.files.samples import TextLine, excerpt
 from tinygauss.files.text.cells import Cell, Dialect, Form
 
 Column = str | int
@@ -22,7 +22,7 @@ class Rows:
     """Lines that have the same form, cell by cell, and the names of their columns."""
 
     forms: tuple[Form | None, ...]
-    lines: list[Line]
+    lines: list[TextLine]
     cells: list[list[Cell]]
     names: list[list[str]]
 
@@ -67,7 +67,7 @@ def with_position_read(column: Column) -> Column:
 
 
 def name_columns(
-    forms: Sequence[Form | None], above: list[Line], dialect: Dialect
+    forms: Sequence[Form | None], above: list[TextLine], dialect: Dialect
 ) -> list[list[str]]:
     """Each column's label, and its names in the nearest lines above that have enough fields."""
     names = [[form.label] if form and form.label else [] for form in forms]

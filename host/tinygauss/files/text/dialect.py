@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from tinygauss.errors import InputError
-from tinygauss.files.samples import Line, excerpt
+from tinygauss.files.samples import TextLine, excerpt
 from tinygauss.files.text.cells import LETTER, TIMESTAMP, Dialect
 
 Decimal = Literal["point", "comma"]
@@ -16,7 +16,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 
 
 def find_dialect(
-    name: str, lines: list[Line], decimal: Decimal | None, *, several_columns: bool
+    name: str, lines: list[TextLine], decimal: Decimal | None, *, several_columns: bool
 ) -> Dialect:
     """Judge from `lines`. `several_columns` says that the user expects more than one."""
     if decimal not in (None, "point", "comma"):
@@ -41,14 +41,14 @@ def find_dialect(
     elif separator == ",":
         if _commas_are_decimal(name, lines, data, several_columns):
             return Dialect(None, ",")
-        quoted = [Line(line.number, " ".join(_QUOTED.findall(line.text))) for line in data]
+        quoted = [TextLine(line.number, " ".join(_QUOTED.findall(line.text))) for line in data]
         comma = _uses_decimal_commas(name, quoted)
     else:
         comma = _uses_decimal_commas(name, data)
     return Dialect(separator, "," if comma else ".")
 
 
-def refuse_thousands(name: str, line: Line, dialect: Dialect) -> None:
+def refuse_thousands(name: str, line: TextLine, dialect: Dialect) -> None:
     """Explain an unreadable row, if thousands separators are the cause."""
     if any(_THOUSANDS.search(field) for field in dialect.fields(line.text)):
         raise InputError(
@@ -57,7 +57,7 @@ def refuse_thousands(name: str, line: Line, dialect: Dialect) -> None:
         )
 
 
-def refuse_commas_for_both(name: str, rows: list[Line]) -> None:
+def refuse_commas_for_both(name: str, rows: list[TextLine]) -> None:
     """In "400,05,20,3", the 05 shows that commas mark the decimals as well as part the numbers."""
     if all(re.fullmatch(r"[-+]?\d+(?:,[-+]?\d+){2,},?", line.text.strip()) for line in rows):
         for line in rows:
@@ -65,7 +65,7 @@ def refuse_commas_for_both(name: str, rows: list[Line]) -> None:
                 raise _commas_for_both(name, line)
 
 
-def _commas_for_both(name: str, line: Line) -> InputError:
+def _commas_for_both(name: str, line: TextLine) -> InputError:
     return InputError(
         f"{name}, line {line.number}: in {excerpt(line.text)!r}, commas seem to part the columns "
         "and to mark decimals too. Save the file with semicolons between the columns; or, if all "
@@ -73,15 +73,15 @@ def _commas_for_both(name: str, line: Line) -> InputError:
     )
 
 
-def _likely_data(lines: list[Line]) -> list[Line]:
+def _likely_data(lines: list[TextLine]) -> list[TextLine]:
     """The lines with digits, less their timestamps; of those, the wordless if there are some."""
-    unstamped = [Line(line.number, re.sub(TIMESTAMP, "@", line.text)) for line in lines]
+    unstamped = [TextLine(line.number, re.sub(TIMESTAMP, "@", line.text)) for line in lines]
     digits = [line for line in unstamped if re.search(r"\d", line.text)]
     wordless = [line for line in digits if not re.search(rf"(?![eE][-+\d]){LETTER}", line.text)]
     return wordless if len(wordless) >= max(2, len(digits) / 10) else digits
 
 
-def _uses_decimal_commas(name: str, data: list[Line]) -> bool:
+def _uses_decimal_commas(name: str, data: list[TextLine]) -> bool:
     """For commas that part no columns: do they mark decimals, rather than thousands?"""
     commas = [(line, match) for line in data for match in _COMMA_NUMBER.finditer(line.text)]
     if len(commas) <= sum(len(re.findall(r"\d\.\d", line.text)) for line in data):
@@ -95,7 +95,9 @@ def _uses_decimal_commas(name: str, data: list[Line]) -> bool:
     return True
 
 
-def _commas_are_decimal(name: str, lines: list[Line], data: list[Line], several: bool) -> bool:
+def _commas_are_decimal(
+    name: str, lines: list[TextLine], data: list[TextLine], several: bool
+) -> bool:
     """Is "12,5" one number or two?"""
     rest = [_COMMA_NUMBER.sub("0", line.text) for line in data]
     pairs = [_COMMA_NUMBER.findall(line.text) for line in data]

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from tinygauss.files.samples import Line
+from tinygauss.files.samples import TextLine
 from tinygauss.files.text.cells import (
     LETTER,
     LOG_LEVEL,
@@ -14,7 +14,7 @@ from tinygauss.files.text.cells import (
     parse_number,
     pattern_for,
 )
-from tinygauss.files.text.layout import LONGEST_ROW, Layout
+from tinygauss.files.text.row_format import LONGEST_ROW, RowFormat
 
 _LEVEL_TAG = (
     rf"(?:[<\[] *{LOG_LEVEL} *[>\]]|\b{LOG_LEVEL}\b:?|\b[EWIDV] \(\d+\)|\[[EWIDV]\]|\b[EW]:)"
@@ -33,7 +33,7 @@ _MANY_NUMBERS = 10
 class Doubt:
     """A line that looks like a sample, and the values that it may stand for."""
 
-    line: Line
+    line: TextLine
     values: tuple[float, ...]
     anywhere: bool = False  # otherwise only between rows: above or below them, it is a banner
 
@@ -41,8 +41,12 @@ class Doubt:
 class LineReader:
     """Looks at what a line has in the place where a row has its value."""
 
-    def __init__(self, layout: Layout) -> None:
-        rows, self._index, self._dialect = layout.example, layout.chosen[0], layout.dialect
+    def __init__(self, row_format: RowFormat) -> None:
+        rows, self._index, self._dialect = (
+            row_format.example,
+            row_format.chosen[0],
+            row_format.dialect,
+        )
         self._width = len(rows.forms)
         form = rows.forms[self._index]
         assert form
@@ -64,13 +68,13 @@ class LineReader:
         whole = all(re.fullmatch(r"[-+]?\d+", cells[self._index].text) for cells in rows.cells)
         self._alike = re.compile(r"(?<![\w.])[-+]?\d+(?!\.?\d)") if whole else self._decimals
 
-    def is_blank(self, line: Line) -> bool:
+    def is_blank(self, line: TextLine) -> bool:
         """An empty line that a serial monitor gave a timestamp, or a table's row of one `""`."""
         if self.is_table or self._label:
             return line.text.strip() == '""'
         return '"' not in line.text
 
-    def read(self, line: Line, *, rows_below: int) -> float | Doubt | None:
+    def read(self, line: TextLine, *, rows_below: int) -> float | Doubt | None:
         """The line's sample if that is certain, a Doubt if it may be one, or else None.
 
         The first row lies `rows_below` lines further down; that is negative once it has passed.
@@ -107,7 +111,7 @@ class LineReader:
             is_lost |= is_alarm or len(words) <= 1 or self.is_table
         return Doubt(line, UNKNOWN) if is_lost else None
 
-    def _odd_number(self, line: Line, place: str, words: list[str], *, is_whole: bool) -> Doubt:
+    def _odd_number(self, line: TextLine, place: str, words: list[str], *, is_whole: bool) -> Doubt:
         """For a number with something unusual in it or after it, such as "57,0" or "4095 CLIP"."""
         numbers = _NUMBER.findall(place.replace(self._dialect.decimal, "."))
         if self._label and self._index < self._width - 1:

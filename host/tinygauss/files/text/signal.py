@@ -8,8 +8,8 @@ import numpy as np
 from tinygauss.files.samples import Chunks, Samples, excerpt
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal
-from tinygauss.files.text.skipped import SkippedLines
-from tinygauss.files.text.table import Block, Table
+from tinygauss.files.text.other_lines import OtherLines
+from tinygauss.files.text.rows import ParsedLines, RowReader
 
 
 def text_samples(
@@ -20,30 +20,30 @@ def text_samples(
     most: int | None = None,
 ) -> Chunks:
     """Read blocks of whole lines to their end, or until they have given `most` samples."""
-    table = Table(samples.name, 1, None if column is None else [column], decimal)
+    table = RowReader(samples.name, 1, None if column is None else [column], decimal)
     blocks = table.read(texts)
     first = next(blocks)
-    samples.notes += table.layout.notes() + _possible_header(first)
-    skipped = SkippedLines(samples.name, table.layout, first)
+    samples.notes += table.row_format.notes() + _possible_header(first)
+    others = OtherLines(samples.name, table.row_format, first)
     taken = 0
     for block in chain([first], blocks):
-        values, passed_over = skipped.sort(block)
+        values, passed_over = others.sort(block)
         samples.passed_over = samples.passed_over.plus(passed_over)
         if len(values):
             yield values[: most and most - taken]
         taken += len(values)
         if most and taken >= most:
             break
-    skipped.finish()
-    if line := skipped.first_missing:
-        amount = "1 value is" if skipped.missing == 1 else f"{skipped.missing:,} values are"
+    others.finish()
+    if line := others.first_missing:
+        amount = "1 value is" if others.missing == 1 else f"{others.missing:,} values are"
         samples.notes += (
             f"{amount} missing, first on line {line.number}: {excerpt(line.text)!r}. "
             "A missing value is a bad sample.",
         )
 
 
-def _possible_header(block: Block) -> tuple[str, ...]:
+def _possible_header(block: ParsedLines) -> tuple[str, ...]:
     """A number may be a column's name or part of a banner. It may be neither, so it is read."""
     first, rest = block.values[0, 0], block.values[1:, 0]
     rest = rest[np.isfinite(rest)]

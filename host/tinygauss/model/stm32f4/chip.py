@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
 
-from tinygauss.boards import find_board
 from tinygauss.model.chip import ModelError
 from tinygauss.model.flash import PREFETCH
 from tinygauss.model.stm32f4 import usart
@@ -13,7 +12,8 @@ from tinygauss.model.stm32f4.dbgmcu import Dbgmcu
 from tinygauss.model.stm32f4.limits import LIMITS
 from tinygauss.model.stm32f4.pwr import Pwr
 from tinygauss.model.stm32f4.rcc import Rcc
-from tinygauss.model.stm32f4.registers import Block, Register, bits
+from tinygauss.model.stm32f4.registers import Register, RegisterBlock, bits
+from tinygauss.toolchain.boards import find_board
 
 _ACR = 0x00
 _PREFETCH_AND_CACHES = 0x1F00
@@ -59,11 +59,11 @@ class Stm32f4:
         )
         self._pwr = Pwr(self._limits, self._rcc)
         access_control = Register(0, _PREFETCH_AND_CACHES | (1 << self._limits.latency_width) - 1)
-        self._flash = Block("FLASH", 0x4002_3C00, {_ACR: access_control}, self._check)
+        self._flash = RegisterBlock("FLASH", 0x4002_3C00, {_ACR: access_control}, self._check)
         pins = usart.GpioA(self._rcc)
         self._usart = usart.Usart2(self._rcc, pins)
         self.dbgmcu = Dbgmcu(idcodes[self._revision], self._check)
-        self.peripherals: Sequence[Block] = (
+        self.peripherals: Sequence[RegisterBlock] = (
             self._rcc,
             self._pwr,
             self._flash,

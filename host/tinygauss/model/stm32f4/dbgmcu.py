@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from tinygauss.model.stm32f4.registers import Block, Register
+from tinygauss.model.stm32f4.registers import Register, RegisterBlock
 
 _IDCODE, _CR = 0x00, 0x04
 _DBG_SLEEP = 1
 _LOW_POWER_AND_TRACE = 0xE7
 
 
-class Dbgmcu(Block):
+class Dbgmcu(RegisterBlock):
     """DBGMCU_IDCODE and DBGMCU_CR."""
 
     def __init__(self, idcode: int, changed: Callable[[], None]) -> None:

@@ -3,7 +3,7 @@
 from tinygauss.model.chip import ModelError
 from tinygauss.model.stm32f4.limits import Limits, Speeds
 from tinygauss.model.stm32f4.rcc import APB1ENR, PLL, PWREN, Rcc
-from tinygauss.model.stm32f4.registers import Block, ReadyFlag, Register, bits
+from tinygauss.model.stm32f4.registers import ReadyFlag, Register, RegisterBlock, bits
 
 CR, CSR = 0x00, 0x04
 VOSRDY = 1 << 14
@@ -11,7 +11,7 @@ ODEN = ODRDY = 1 << 16
 ODSWEN = ODSWRDY = 1 << 17
 
 
-class Pwr(Block):
+class Pwr(RegisterBlock):
     """PWR_CR and PWR_CSR."""
 
     def __init__(self, chip: Limits, rcc: Rcc) -> None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from tinygauss.model.chip import ModelError
 from tinygauss.model.stm32f4 import limits
-from tinygauss.model.stm32f4.registers import Block, ReadyFlag, Register, bits
+from tinygauss.model.stm32f4.registers import ReadyFlag, Register, RegisterBlock, bits
 
 CR, PLLCFGR, CFGR, AHB1ENR, APB1ENR = 0x00, 0x04, 0x08, 0x30, 0x40
 HSION, HSIRDY, HSEON, HSERDY, HSEBYP, PLLON, PLLRDY = (1 << n for n in (0, 1, 16, 17, 18, 24, 25))
@@ -16,7 +16,7 @@ _AHB_DIVIDERS = (1,) * 8 + (2, 4, 8, 16, 64, 128, 256, 512)
 _APB_DIVIDERS = (1,) * 4 + (2, 4, 8, 16)
 
 
-class Rcc(Block):
+class Rcc(RegisterBlock):
     """Clocks are exact fractions of a MHz. `external_mhz` is 0 where no clock is connected."""
 
     def __init__(

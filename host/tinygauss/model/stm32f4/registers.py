@@ -19,7 +19,7 @@ def bits(value: int, lowest: int, width: int = 1) -> int:
     return value >> lowest & (1 << width) - 1
 
 
-class Block:
+class RegisterBlock:
     """A peripheral's registers. Every write ends in `changed`, which checks the whole chip."""
 
     def __init__(

@@ -4,7 +4,7 @@ from collections import deque
 
 from tinygauss.model.chip import ModelError
 from tinygauss.model.stm32f4.rcc import AHB1ENR, APB1ENR, GPIOAEN, USART2EN, Rcc
-from tinygauss.model.stm32f4.registers import Block, Register, bits
+from tinygauss.model.stm32f4.registers import Register, RegisterBlock, bits
 
 MODER, OSPEEDR, PUPDR, AFRL = 0x00, 0x08, 0x0C, 0x20
 SR, DR, BRR, CR1 = 0x00, 0x04, 0x08, 0x0C
@@ -17,7 +17,7 @@ _ALTERNATE_MODE = 2
 _DEBUG_PINS = (13, 14)
 
 
-class GpioA(Block):
+class GpioA(RegisterBlock):
     """Port A's configuration registers."""
 
     def __init__(self, rcc: Rcc) -> None:
@@ -37,7 +37,7 @@ class GpioA(Block):
             raise ModelError(f"USART2 was used, but PA{pin} is not on AF{function}")
 
 
-class Usart2(Block):
+class Usart2(RegisterBlock):
     """Only 8 data bits without parity, and only the receive interrupt."""
 
     def __init__(self, rcc: Rcc, pins: GpioA) -> None:

@@ -1,10 +1,10 @@
-"""The checks. Each turns totals into an Outcome, or into None if they are too few for it."""
+"""The checks. Each turns totals into Evidence, or into None if they are too few for it."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Evidence:
     name: str
     statistic: float
     p_value: float

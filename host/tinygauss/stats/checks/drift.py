@@ -8,7 +8,7 @@ from scipy import special
 
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Floats
-from tinygauss.stats.checks import Outcome
+from tinygauss.stats.checks import Evidence
 from tinygauss.stats.pvalues import at_least_once, near_normal_two_sided, skewness_and_kurtosis
 from tinygauss.stats.windows import window_sums, windows
 
@@ -17,7 +17,7 @@ _TREND_BONUS = 5  # in z²: an interval can be chosen to fit the noise, and a tr
 _SHIFTS = {"mean": "The level shifts", "spread": "The spread changes"}
 
 
-def drift(totals: Accumulator) -> Iterator[Outcome]:
+def drift(totals: Accumulator) -> Iterator[Evidence]:
     """A steady trend, and stretches of every length, against the run as a whole."""
     used = np.flatnonzero(totals.stretches.totals[0])
     counts, sums, squares = totals.stretches.totals[:, used]
@@ -58,7 +58,7 @@ def drift(totals: Accumulator) -> Iterator[Outcome]:
             end = totals.count if end > used[-1] * totals.stretches.length else end
             side = "above" if height > 0 else "below"
             change = f"of samples {start + 1:,} to {end:,} is {side} the rest"
-        yield Outcome(
+        yield Evidence(
             f"drift of the {name}",
             float(z[worst]),
             p_value,

@@ -11,7 +11,7 @@ import numpy as np
 
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Floats
-from tinygauss.stats.checks import Outcome
+from tinygauss.stats.checks import Evidence
 from tinygauss.stats.pvalues import mean_two_sided
 from tinygauss.stats.tally import Tally
 
@@ -28,7 +28,7 @@ FAULTS = (
 EXPECTED_BEYOND = 2
 
 
-def moments(totals: Accumulator, tally: Tally) -> Iterator[Outcome]:
+def moments(totals: Accumulator, tally: Tally) -> Iterator[Evidence]:
     claim, mass = totals.layout.claim, tally.mass
     share = EXPECTED_BEYOND / tally.count
     low, high = np.sum(tally.below < share), np.sum(tally.above >= share)
@@ -49,7 +49,7 @@ def moments(totals: Accumulator, tally: Tally) -> Iterator[Outcome]:
         mean = float(tally.counts @ polynomial) / tally.count
         unit = expected[1] if order < 2 else 1.0
         error = unit / math.sqrt(tally.count)
-        yield Outcome(
+        yield Evidence(
             NAMES[order],
             mean * math.sqrt(tally.count),
             mean_two_sided(polynomial, mass, mean, tally.count),

@@ -6,7 +6,7 @@ from scipy import special
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Floats
 from tinygauss.stats.blocks import BLOCK
-from tinygauss.stats.checks import GUARD_WEIGHT, Outcome
+from tinygauss.stats.checks import GUARD_WEIGHT, Evidence
 from tinygauss.stats.grids import FLOAT32
 from tinygauss.stats.repetition import OVERLAP, SHORTEST_STREAK
 from tinygauss.stats.tally import Tally
@@ -16,7 +16,7 @@ from tinygauss.stats.tally import Tally
 ALLOWED_CHANCE = 2.0**-22
 
 
-def repeated_values(totals: Accumulator, tally: Tally) -> Outcome | None:
+def repeated_values(totals: Accumulator, tally: Tally) -> Evidence | None:
     """Too few distinct values, as from a small table, in the first block."""
     layout = totals.layout
     values = layout.head
@@ -26,7 +26,9 @@ def repeated_values(totals: Accumulator, tally: Tally) -> Outcome | None:
         return None
     some = values[:: len(values) // 1024 + 1]
     half = (layout.quantum(some) + FLOAT32.quantum(some)) / 2
-    chance = float(np.mean(tally.law.cdf(some + half) - tally.law.cdf(some - half)))
+    chance = float(
+        np.mean(tally.distribution.cdf(some + half) - tally.distribution.cdf(some - half))
+    )
     chance = 1.25 * chance * len(layout.head) / len(values) + ALLOWED_CHANCE
     # Repeats are Poisson only while most samples are still new.
     count = min(len(values), int(0.2 / chance))
@@ -37,7 +39,7 @@ def repeated_values(totals: Accumulator, tally: Tally) -> Outcome | None:
     fault = "The generator has too few distinct values"
     if value := overused_value(values[:count]):
         fault = f"The one value {tally.position(value[0], 7)} comes {value[1]:,} times"
-    return Outcome(
+    return Evidence(
         "repeated values",
         repeats,
         float(special.gammainc(repeats, allowed)) if repeats else 1.0,
@@ -57,7 +59,7 @@ def overused_value(values: Floats) -> tuple[float, int] | None:
     return float(levels[counts.argmax()]), times
 
 
-def stuck_values(totals: Accumulator, tally: Tally) -> Outcome:
+def stuck_values(totals: Accumulator, tally: Tally) -> Evidence:
     """A value that sticks, or a dropout to zero, anywhere in the run."""
     streak = totals.streaks.worst
     observation, p_value = f"no {SHORTEST_STREAK} samples in a row are equal", 1.0
@@ -71,10 +73,10 @@ def stuck_values(totals: Accumulator, tally: Tally) -> Outcome:
             f"from sample {streak.start + 1:,}"
         )
     fault = "The value sticks or drops out"
-    return Outcome("stuck values", streak.length, p_value, observation, fault, GUARD_WEIGHT)
+    return Evidence("stuck values", streak.length, p_value, observation, fault, GUARD_WEIGHT)
 
 
-def repeated_runs(totals: Accumulator) -> Outcome:
+def repeated_runs(totals: Accumulator) -> Evidence:
     """A buffer sent twice, a period, or two streams that overlap, anywhere in the run."""
     count, nearby, prints = totals.count, totals.copies.nearby, totals.copies.fingerprints
     shares = totals.cell_counts / totals.cell_counts.sum()
@@ -101,7 +103,7 @@ def repeated_runs(totals: Accumulator) -> Outcome:
             f"{length:,} samples from number {start + 1:,} on come again {distance:,} samples later"
         )
     fault = "The sequence repeats"
-    return Outcome("repeated runs", length, p_value, observation, fault, GUARD_WEIGHT)
+    return Evidence("repeated runs", length, p_value, observation, fault, GUARD_WEIGHT)
 
 
 def _tie_rate(totals: Accumulator) -> float:

@@ -10,7 +10,7 @@ from scipy import fft, special
 
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Floats
-from tinygauss.stats.checks import Outcome
+from tinygauss.stats.checks import Evidence
 from tinygauss.stats.layout import PAIR_CLASSES
 from tinygauss.stats.pvalues import (
     at_least_once,
@@ -61,7 +61,7 @@ class Spectrum:
         return bool(excess[peak] > 8 * sides.max())
 
 
-def autocorrelation(totals: Accumulator, spectrum: Spectrum) -> Outcome:
+def autocorrelation(totals: Accumulator, spectrum: Spectrum) -> Evidence:
     correlations = spectrum.correlations()
     shape = skewness_and_kurtosis(totals.layout.scores, totals.cell_counts)
     p_values = _correlation_p_values(correlations, spectrum.count, *shape)
@@ -74,7 +74,7 @@ def autocorrelation(totals: Accumulator, spectrum: Spectrum) -> Outcome:
     if len(head) == totals.count and not totals.beyond_cells[0]:
         values = (head - totals.layout.origin) / totals.layout.unit
         shown = np.corrcoef(values[: -worst - 1], values[worst + 1 :])[0, 1]
-    return Outcome(
+    return Evidence(
         "autocorrelation",
         float(correlations[worst]),
         at_least_once(p_values[worst], tries[worst]),
@@ -85,7 +85,7 @@ def autocorrelation(totals: Accumulator, spectrum: Spectrum) -> Outcome:
     )
 
 
-def long_lags(totals: Accumulator) -> Outcome | None:
+def long_lags(totals: Accumulator) -> Evidence | None:
     """Lags beyond the segments, such as a buffer's length, in the first block."""
     cells = totals.layout.head_cells()
     scores, count = totals.layout.scores[cells], len(cells)
@@ -101,7 +101,7 @@ def long_lags(totals: Accumulator) -> Outcome | None:
     counts = np.bincount(cells, minlength=totals.layout.cell_count)
     shape = skewness_and_kurtosis(totals.layout.scores, counts)
     p_value = _correlation_p_values(correlations[worst], pairs[worst], *shape)
-    return Outcome(
+    return Evidence(
         "long-lag autocorrelation",
         float(correlations[worst]),
         at_least_once(float(p_value), len(lags)),
@@ -112,7 +112,7 @@ def long_lags(totals: Accumulator) -> Outcome | None:
     )
 
 
-def flatness(spectrum: Spectrum) -> Outcome:
+def flatness(spectrum: Spectrum) -> Evidence:
     """Single frequencies, for tones, and ever wider bands, for colour."""
     total, all_freedom = spectrum.energy.sum(), spectrum.freedom.sum()
     first, last, tries = windows(len(spectrum.energy), growth=8)
@@ -126,7 +126,7 @@ def flatness(spectrum: Spectrum) -> Outcome:
     worst = int(np.lexsort((-ratios, p_values * tries))[0])
     low, high = first[worst] / spectrum.length, (last[worst] - 1) / spectrum.length
     band = f"at {low:.4g}" if low == high else f"from {low:.4g} to {high:.4g}"
-    return Outcome(
+    return Evidence(
         "spectral flatness",
         float(ratios[worst]),
         at_least_once(p_values[worst], tries[worst]),
@@ -135,7 +135,7 @@ def flatness(spectrum: Spectrum) -> Outcome:
     )
 
 
-def neighbour_pairs(totals: Accumulator) -> Outcome | None:
+def neighbour_pairs(totals: Accumulator) -> Evidence | None:
     """Independence in the table of each sample's class against the next one's."""
     table = totals.pair_counts.reshape(PAIR_CLASSES, PAIR_CLASSES).astype(np.float64)
     least = math.sqrt(5 * max(table.sum(), 1))  # so that every entry expects five pairs
@@ -151,7 +151,7 @@ def neighbour_pairs(totals: Accumulator) -> Outcome | None:
         cells = np.searchsorted(totals.layout.classes, [used[index], used[index] + 1])
         return " to ".join(map(totals.layout.position, totals.layout.boundaries[cells]))
 
-    return Outcome(
+    return Evidence(
         "neighbouring pairs",
         statistic,
         float(special.chdtrc((len(used) - 1) ** 2, statistic)),

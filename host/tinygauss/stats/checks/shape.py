@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from tinygauss.stats.arrays import Floats, Integers
-from tinygauss.stats.checks import Outcome
+from tinygauss.stats.checks import Evidence
 from tinygauss.stats.layout import group_starts
 from tinygauss.stats.pvalues import divergence, smallest_of, weighted_chi_square_tail
 from tinygauss.stats.tally import Tally, orthonormal
@@ -39,7 +39,7 @@ class Deviation:
         self.is_gaussian = self.variance.max(initial=0) * tally.count >= needed
 
 
-def kolmogorov_smirnov(deviation: Deviation) -> Outcome | None:
+def kolmogorov_smirnov(deviation: Deviation) -> Evidence | None:
     if not deviation.is_gaussian:
         return None
     tally, free = deviation.tally, deviation.free
@@ -57,7 +57,7 @@ def kolmogorov_smirnov(deviation: Deviation) -> Outcome | None:
     is_low = height**2 < variance.max()
     equivalent = math.sqrt(-math.log(min(max(crossings, 1e-320), 1)) / 2)
     side = "many" if deviation.path[worst] > 0 else "few"
-    return Outcome(
+    return Evidence(
         "Kolmogorov-Smirnov",
         distance,
         1.0 if is_low else float(special.kolmogorov(equivalent)),
@@ -68,7 +68,7 @@ def kolmogorov_smirnov(deviation: Deviation) -> Outcome | None:
     )
 
 
-def anderson_darling(deviation: Deviation) -> Outcome | None:
+def anderson_darling(deviation: Deviation) -> Evidence | None:
     if not deviation.is_gaussian:
         return None
     tally = deviation.tally
@@ -91,7 +91,7 @@ def anderson_darling(deviation: Deviation) -> Outcome | None:
     eigenvalues = np.maximum(np.linalg.eigvalsh(covariance * np.outer(root, root)), 0)
     worst = tally.boundaries[np.argmax(terms / mass) + 1]
     constant = weights @ deviation.variance - eigenvalues.sum()
-    return Outcome(
+    return Evidence(
         "Anderson-Darling",
         statistic,
         weighted_chi_square_tail(eigenvalues, statistic - constant),
@@ -101,14 +101,14 @@ def anderson_darling(deviation: Deviation) -> Outcome | None:
     )
 
 
-def chi_square(tally: Tally) -> Outcome | None:
+def chi_square(tally: Tally) -> Evidence | None:
     found = _chi_square(tally, slice(0, len(tally.mass)), MOST_BINS)
     if found is None:
         return None
-    return Outcome("chi-square", *found, "The histogram has the wrong shape")
+    return Evidence("chi-square", *found, "The histogram has the wrong shape")
 
 
-def chi_square_by_region(tally: Tally) -> Outcome | None:
+def chi_square_by_region(tally: Tally) -> Evidence | None:
     """The shape within each σ-wide region, in finer bins, so that a local fault is not diluted."""
     starts = group_starts(tally.mass, REGION_CUTS, 4 * LEAST_EXPECTED / tally.count)
     regions = [slice(*ends) for ends in pairwise([*starts, len(tally.mass)])]
@@ -117,7 +117,7 @@ def chi_square_by_region(tally: Tally) -> Outcome | None:
         return None
     worst, p_value = smallest_of(np.array([p_value for _, p_value, _ in found]))
     statistic, _, observation = found[worst]
-    return Outcome(
+    return Evidence(
         "chi-square by region", statistic, p_value, observation, "One region has the wrong shape"
     )
 

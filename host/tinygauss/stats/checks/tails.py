@@ -8,9 +8,9 @@ from scipy import special
 
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Floats
-from tinygauss.stats.checks import GUARD_WEIGHT, Outcome
+from tinygauss.stats.checks import GUARD_WEIGHT, Evidence
+from tinygauss.stats.distributions import Normal
 from tinygauss.stats.grids import StepGrid
-from tinygauss.stats.laws import Normal
 from tinygauss.stats.pvalues import at_least_once, binomial_two_sided, smallest_of
 from tinygauss.stats.tally import Tally
 
@@ -40,7 +40,7 @@ def count_tails(tally: Tally, depths: Floats, least_expected: float) -> tuple[Ta
     return tails[0], tails[1]
 
 
-def tail_counts(tally: Tally) -> Outcome | None:
+def tail_counts(tally: Tally) -> Evidence | None:
     lower, upper = count_tails(tally, TAIL_DEPTHS, 0.05)
     rows = [
         (f"{side} {tally.position(boundary)}", seen, chance)
@@ -63,7 +63,7 @@ def tail_counts(tally: Tally) -> Outcome | None:
     places, seen, chance = (np.array(column) for column in zip(*rows, strict=True))
     worst, p_value = smallest_of(binomial_two_sided(seen, tally.count, chance))
     expected = tally.count * chance[worst]
-    return Outcome(
+    return Evidence(
         "tail counts",
         float(seen[worst] / expected),
         p_value,
@@ -72,12 +72,12 @@ def tail_counts(tally: Tally) -> Outcome | None:
     )
 
 
-def outliers(totals: Accumulator, tally: Tally) -> Outcome:
+def outliers(totals: Accumulator, tally: Tally) -> Evidence:
     """Is the most extreme sample further out than so many samples should reach?"""
     chances = _chances_beyond(totals, tally, inwards=True)
     side = int(np.argmin(chances))
     value, position = (totals.lowest, totals.highest)[side]
-    return Outcome(
+    return Evidence(
         "outliers",
         value,
         at_least_once(2 * chances[side], tally.count),
@@ -86,7 +86,7 @@ def outliers(totals: Accumulator, tally: Tally) -> Outcome:
     )
 
 
-def tail_reach(totals: Accumulator, tally: Tally) -> Outcome:
+def tail_reach(totals: Accumulator, tally: Tally) -> Evidence:
     """Do the extremes stop short of where so many samples should reach?"""
     lower, upper = _chances_beyond(totals, tally, inwards=False)
     chances = np.minimum([lower, upper, 2 * min(lower, upper)], 1)
@@ -94,7 +94,7 @@ def tail_reach(totals: Accumulator, tally: Tally) -> Outcome:
     low, high = _place(totals.lowest[0], tally), _place(totals.highest[0], tally)
     missing = tally.count * (lower, upper, lower + upper)[worst]
     span = (f"below {low}", f"above {high}", f"outside {low} to {high}")[worst]
-    return Outcome(
+    return Evidence(
         REACH_NAME,
         missing,
         p_value,
@@ -110,7 +110,7 @@ def visible_depth(count: int, threshold: float) -> float:
     return float(-special.ndtri(chance / 2))
 
 
-def impossible_values(totals: Accumulator, tally: Tally) -> Outcome | None:
+def impossible_values(totals: Accumulator, tally: Tally) -> Evidence | None:
     """Samples in stretches of zero density, between parts of the law's support."""
     layout, mass = totals.layout, tally.layout_mass
     inside = np.minimum(np.cumsum(mass), np.cumsum(mass[::-1])[::-1]) > 1e-12
@@ -123,7 +123,7 @@ def impossible_values(totals: Accumulator, tally: Tally) -> Outcome | None:
     counts = totals.cell_counts * empty
     seen = int(counts.sum())
     where = f", most of all near {tally.position(layout.midpoints[counts.argmax()])}" * bool(seen)
-    return Outcome(
+    return Evidence(
         "impossible values",
         seen,
         at_least_once(float(mass[empty].sum()), tally.count) if seen else 1.0,
@@ -133,10 +133,10 @@ def impossible_values(totals: Accumulator, tally: Tally) -> Outcome | None:
     )
 
 
-def non_finite(totals: Accumulator) -> Outcome:
+def non_finite(totals: Accumulator) -> Evidence:
     seen = totals.non_finite
     observation = f"{seen.count:,} of the samples, first number {seen.first + 1:,}"
-    return Outcome(
+    return Evidence(
         "non-finite values",
         seen.count,
         0.0 if seen.count else 1.0,
@@ -146,12 +146,12 @@ def non_finite(totals: Accumulator) -> Outcome:
     )
 
 
-def off_grid(totals: Accumulator) -> Outcome | None:
+def off_grid(totals: Accumulator) -> Evidence | None:
     seen, grid = totals.off_grid, totals.layout.grid
     if not isinstance(grid, StepGrid):
         return None
     where = f", first number {seen.first + 1:,}" if seen.count else ""
-    return Outcome(
+    return Evidence(
         "rounding",
         seen.count,
         0.0 if seen.count else 1.0,
@@ -176,7 +176,7 @@ def _chances_beyond(totals: Accumulator, tally: Tally, *, inwards: bool) -> tupl
     if isinstance(layout.grid, StepGrid):
         extremes = layout.grid.values(np.rint(layout.grid.codes(extremes)))
     low, high = extremes + slack * ((1, -1) if inwards else (-1, 1))
-    lower, upper = float(tally.law.cdf(low)), float(tally.law.sf(high))
+    lower, upper = float(tally.distribution.cdf(low)), float(tally.distribution.sf(high))
     if layout.claim.limits:
         floor, ceiling = layout.claim.limits
         lower, upper = lower * (low >= floor), upper * (high <= ceiling)
@@ -184,6 +184,7 @@ def _chances_beyond(totals: Accumulator, tally: Tally, *, inwards: bool) -> tupl
 
 
 def _place(value: float, tally: Tally) -> str:
-    if isinstance(tally.law, Normal):
-        return f"{tally.position(value, 7)} ({(value - tally.law.mean) / tally.law.sigma:+.3g}σ)"
-    return tally.position(value, 7)
+    place, normal = tally.position(value, 7), tally.distribution
+    if isinstance(normal, Normal):
+        return f"{place} ({(value - normal.mean) / normal.sigma:+.3g}σ)"
+    return place

@@ -4,10 +4,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tinygauss import tools
-from tinygauss.boards import SOURCES, find_board
 from tinygauss.errors import ToolError
-from tinygauss.firmware import cache_folder
+from tinygauss.toolchain import tools
+from tinygauss.toolchain.boards import SOURCES, find_board
+from tinygauss.toolchain.firmware import cache_folder
 
 _HINTS = {
     r"LIBUSB_ERROR_ACCESS": "allow access to the ST-LINK with PlatformIO's udev rules",

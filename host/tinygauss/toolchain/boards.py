@@ -6,11 +6,13 @@ from pathlib import Path
 
 from tinygauss.errors import InputError
 
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parents[1]
 _INSTALLED_SOURCES = _PACKAGE / "_firmware"
 SOURCES = _INSTALLED_SOURCES if _INSTALLED_SOURCES.is_dir() else _PACKAGE.parents[1] / "firmware"
 
-DEFAULT_BOARD = "disco_f407vg"
+QEMU_BOARD = "disco_f407vg"
+"""The only board whose image QEMU can run."""
+DEFAULT_BOARD = QEMU_BOARD
 
 
 @dataclass(frozen=True)

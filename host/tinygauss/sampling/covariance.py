@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from tinygauss._twin import ffi, lib
 from tinygauss.errors import InputError
-from tinygauss.methods import check_status
-from tinygauss.ranges import check_scale
+from tinygauss.sampling.ranges import check_scale
+from tinygauss.sampling.twin import check_status
 
 _MOST_VARIANCE_ERROR = 0.01  # as in the C library
 # Of the largest eigenvalue. The σ of a smaller one is within the rounding of float32 samples.

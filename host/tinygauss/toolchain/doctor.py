@@ -8,16 +8,16 @@ from pathlib import Path
 
 from serial.tools import list_ports
 
-from tinygauss import tools
-from tinygauss.boards import SOURCES
 from tinygauss.errors import ToolError
+from tinygauss.toolchain import tools
+from tinygauss.toolchain.boards import SOURCES
 
 _ANSWER_SECONDS = 60
 _QEMU_MACHINE = "netduinoplus2"
 
 
 @dataclass(frozen=True)
-class Finding:
+class ToolStatus:
     """One tool. It has a version if it works, and a remedy if it does not."""
 
     tool: str
@@ -28,7 +28,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Port:
+class FoundPort:
     """A serial port, as the system describes it."""
 
     device: str
@@ -39,8 +39,8 @@ class Port:
 class Examination:
     """`passed` says that every required tool works."""
 
-    findings: tuple[Finding, ...]
-    ports: tuple[Port, ...]
+    findings: tuple[ToolStatus, ...]
+    ports: tuple[FoundPort, ...]
     passed: bool
 
 
@@ -57,12 +57,14 @@ def examine() -> Examination:
     """Run each tool once. No serial port is opened."""
     with ThreadPoolExecutor() as pool:
         findings = tuple(pool.map(lambda tool: _examine(*tool), _TOOLS))
-    ports = tuple(Port(port.device, port.description) for port in sorted(list_ports.comports()))
+    ports = tuple(
+        FoundPort(port.device, port.description) for port in sorted(list_ports.comports())
+    )
     passed = all(finding.remedy is None for finding in findings if finding.required)
     return Examination(findings, ports, passed)
 
 
-def _examine(tool: str, needed_for: str, required: bool) -> Finding:
+def _examine(tool: str, needed_for: str, required: bool) -> ToolStatus:
     path = tools.find(tool)
     problem = "not installed"
     if path is not None:
@@ -72,10 +74,10 @@ def _examine(tool: str, needed_for: str, required: bool) -> Finding:
                 _check_c_library(path)
             if tool == tools.QEMU and _QEMU_MACHINE not in _ask(path, "-machine", "help"):
                 raise ToolError(f"version {version} has no {_QEMU_MACHINE} machine")
-            return Finding(tool, needed_for, required, version, None)
+            return ToolStatus(tool, needed_for, required, version, None)
         except ToolError as error:
             problem = str(error)
-    return Finding(tool, needed_for, required, None, f"{problem}: {tools.remedy(tool)}")
+    return ToolStatus(tool, needed_for, required, None, f"{problem}: {tools.remedy(tool)}")
 
 
 def _ask(program: Path, *arguments: str) -> str:

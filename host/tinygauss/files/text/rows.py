@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tinygauss.errors import InputError
-from tinygauss.files.samples import Line
+from tinygauss.files.samples import TextLine
 from tinygauss.files.text.cells import parse_number
 from tinygauss.files.text.columns import Column
 from tinygauss.files.text.dialect import Decimal
-from tinygauss.files.text.layout import Layout, find_layout
+from tinygauss.files.text.row_format import RowFormat, find_row_format
 
 ENCODING = "utf-8-sig"
 _BLOCK_CHARACTERS = 1 << 20
@@ -25,12 +25,12 @@ _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a\ufffd]")
 
 
 @dataclass(frozen=True)
-class Block:
+class ParsedLines:
     values: NDArray[np.float64]  # a row for each line that is one, a column for each one wanted
     lines: NDArray[np.int64]  # their line numbers
-    others: list[Line]  # the lines that are neither rows nor empty
-    last_row: Line | None
-    unfinished: Line | None  # the last line again, if no line end follows it
+    others: list[TextLine]  # the lines that are neither rows nor empty
+    last_row: TextLine | None
+    unfinished: TextLine | None  # the last line again, if no line end follows it
 
 
 def looks_binary(text: str) -> bool:
@@ -71,17 +71,17 @@ def whole_lines(name: str, pieces: Iterable[str]) -> Iterator[str]:
         yield block
 
 
-class Table:
+class RowReader:
     """Reads `wanted` columns of numbers from one text."""
 
-    layout: Layout  # known from the first block on
+    row_format: RowFormat  # known from the first block on
 
     def __init__(
         self, name: str, wanted: int, columns: Sequence[Column] | None, decimal: Decimal | None
     ) -> None:
         self._name, self._wanted, self._columns, self._decimal = name, wanted, columns, decimal
 
-    def read(self, texts: Iterable[str]) -> Iterator[Block]:
+    def read(self, texts: Iterable[str]) -> Iterator[ParsedLines]:
         next_line = 1
         for text in map(_tidy, texts):
             if next_line == 1:
@@ -90,36 +90,38 @@ class Table:
             lines = body.split("\n")
             values, is_row = self._plain_rows(body, lines) or self._matching_rows(body)
             others = [
-                Line(next_line + index, lines[index])
+                TextLine(next_line + index, lines[index])
                 for index in np.flatnonzero(~is_row).tolist()
                 if lines[index].strip(' \t,;"\x00\x1a') or self._is_empty_cell(lines[index])
             ]
             numbers = next_line + np.flatnonzero(is_row)
-            last = Line(int(numbers[-1]), lines[numbers[-1] - next_line]) if len(numbers) else None
+            last = (
+                TextLine(int(numbers[-1]), lines[numbers[-1] - next_line]) if len(numbers) else None
+            )
             next_line += len(lines)
-            unfinished = Line(next_line - 1, lines[-1]) if body == text else None
-            yield Block(values, numbers, others, last, unfinished)
+            unfinished = TextLine(next_line - 1, lines[-1]) if body == text else None
+            yield ParsedLines(values, numbers, others, last, unfinished)
         if next_line == 1:
             raise InputError(f"{self._name} is empty. Check the step that should have filled it.")
 
     def _is_empty_cell(self, line: str) -> bool:
         """In a file of one column, CSV writers put "" for a missing value."""
-        return len(self.layout.example.forms) == 1 and line.strip() == '""'
+        return len(self.row_format.example.forms) == 1 and line.strip() == '""'
 
     def _learn(self, text: str) -> None:
-        layout = find_layout(self._name, text, self._wanted, self._columns, self._decimal)
-        if layout is None or not re.search(rf"^{layout.row()}$", text, re.MULTILINE):
+        row_format = find_row_format(self._name, text, self._wanted, self._columns, self._decimal)
+        if row_format is None or not re.search(rf"^{row_format.row()}$", text, re.MULTILINE):
             row = "one decimal number" if self._wanted == 1 else "a position and an intensity"
             raise InputError(f"{self._name} has no table of numbers. Put {row} on each line.")
-        self.layout = layout
-        self._row_or_not = re.compile(rf"^(?:{layout.row()}$|.*)", re.MULTILINE)
+        self.row_format = row_format
+        self._row_or_not = re.compile(rf"^(?:{row_format.row()}$|.*)", re.MULTILINE)
 
     def _plain_rows(
         self, body: str, lines: list[str]
     ) -> tuple[NDArray[np.float64], NDArray[np.bool_]] | None:
         """The quick way, for a block of nothing but rows of bare numbers."""
-        dialect = self.layout.dialect
-        if not self.layout.bare or not lines[0].strip():
+        dialect = self.row_format.dialect
+        if not self.row_format.bare or not lines[0].strip():
             return None
         if dialect.decimal == ",":
             if "." in body or dialect.separator == ",":
@@ -129,24 +131,24 @@ class Table:
             values = np.loadtxt(lines, delimiter=dialect.separator, comments=None, ndmin=2)
         except ValueError:
             return None
-        if values.shape != (len(lines), len(self.layout.example.forms)):
+        if values.shape != (len(lines), len(self.row_format.example.forms)):
             return None
-        return values[:, self.layout.chosen], np.ones(len(lines), np.bool_)
+        return values[:, self.row_format.chosen], np.ones(len(lines), np.bool_)
 
     def _matching_rows(self, body: str) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         found = self._row_or_not.findall(body)  # an entry a line, empty unless it is a row
-        in_line = sorted(self.layout.chosen)
+        in_line = sorted(self.row_format.chosen)
         columns = (
             [found]
             if self._wanted == 1
-            else [[row[at] for row in found] for at in map(in_line.index, self.layout.chosen)]
+            else [[row[at] for row in found] for at in map(in_line.index, self.row_format.chosen)]
         )
         is_row = list(map(bool, columns[0]))
         values = [self._numbers(list(compress(texts, is_row))) for texts in columns]
         return np.column_stack(values), np.array(is_row)
 
     def _numbers(self, texts: list[str]) -> NDArray[np.float64]:
-        if texts and self.layout.dialect.decimal == ",":
+        if texts and self.row_format.dialect.decimal == ",":
             texts = "\n".join(texts).replace(",", ".").split("\n")
         try:
             return np.array(texts, np.float64)

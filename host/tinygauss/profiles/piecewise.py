@@ -9,7 +9,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 
-class LinearLaw:
+class PiecewiseLinear:
     """Has the methods of a frozen SciPy distribution that the battery uses.
 
     Positions never fall; a repeated one makes a step. With `radial`, the density is the intensity

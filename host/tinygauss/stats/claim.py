@@ -1,47 +1,14 @@
-"""What samples are tested against: the user's statement of it, and the normal law."""
+"""What the user says that the samples are."""
 
-import math
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, Protocol, runtime_checkable
-
-import numpy as np
-from scipy import special
+from typing import Any
 
 from tinygauss.errors import InputError
-from tinygauss.stats.arrays import Floats
+from tinygauss.stats.distributions import Distribution
+from tinygauss.stats.result import DEFAULT_ALPHA
 
 LARGEST = 1e300  # leaves room to look many σ out without overflow
-
-
-@runtime_checkable
-class Distribution(Protocol):
-    """A continuous distribution, such as a frozen one from scipy.stats. Methods take arrays."""
-
-    def cdf(self, x: Any, /) -> Any: ...
-    def sf(self, x: Any, /) -> Any: ...
-    def ppf(self, q: Any, /) -> Any: ...
-    def support(self) -> tuple[float, float]: ...
-
-
-@dataclass(frozen=True)
-class Normal:
-    """The normal law, without the second that importing scipy.stats takes."""
-
-    mean: float
-    sigma: float
-
-    def cdf(self, x: Any, /) -> Any:
-        return special.ndtr((x - self.mean) / self.sigma)
-
-    def sf(self, x: Any, /) -> Any:
-        return special.ndtr((self.mean - x) / self.sigma)
-
-    def ppf(self, q: Any, /) -> Any:
-        return self.mean + self.sigma * special.ndtri(q)
-
-    def support(self) -> tuple[float, float]:
-        return -math.inf, math.inf
 
 
 @dataclass(frozen=True)
@@ -53,7 +20,7 @@ class Claim:
     step: float | None = None
     limits: tuple[float, float] | None = None
     distribution: Distribution | None = None
-    alpha: float = 0.001
+    alpha: float = DEFAULT_ALPHA
 
     def __post_init__(self) -> None:
         _require("alpha", self.alpha, 1e-12, 0.5)
@@ -85,26 +52,6 @@ class Claim:
     @property
     def fits(self) -> bool:
         return self.fits_mean or self.fits_sigma
-
-
-def masses(law: Distribution, boundaries: Floats) -> Floats:
-    """The probability between each two boundaries, to full precision in both tails."""
-    middle = int(np.searchsorted(boundaries, law.ppf(0.5)).clip(1, len(boundaries) - 1))
-    lower = np.diff(law.cdf(boundaries[: middle + 1]))
-    upper = -np.diff(law.sf(boundaries[middle:]))
-    mass: Floats = np.maximum(np.concatenate([lower, upper]), 0.0)
-    return mass
-
-
-def describe(distribution: Distribution) -> str:
-    """A frozen SciPy distribution's name and arguments, or another object's own str()."""
-    frozen: Any = distribution
-    if hasattr(frozen, "dist") and hasattr(frozen, "kwds"):
-        arguments = [f"{value:g}" for value in frozen.args]
-        arguments += [f"{name}={value:g}" for name, value in frozen.kwds.items()]
-        return f"{frozen.dist.name}({', '.join(arguments)})"
-    has_own_words = any("__str__" in vars(kind) for kind in type(frozen).__mro__[:-1])
-    return str(frozen) if has_own_words else "the given distribution"
 
 
 def _require(name: str, value: Any, low: float, high: float, words: str = "") -> None:

@@ -16,16 +16,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tinygauss.errors import InputError
-from tinygauss.files.samples import Line, excerpt
+from tinygauss.files.samples import TextLine, excerpt
 from tinygauss.files.text.cells import (
     COMMENT,
     MISSING,
     parse_number,
 )
 from tinygauss.files.text.dialect import refuse_thousands
-from tinygauss.files.text.layout import LONGEST_ROW, Layout
 from tinygauss.files.text.lookalikes import UNKNOWN, Doubt, LineReader
-from tinygauss.files.text.table import Block
+from tinygauss.files.text.row_format import LONGEST_ROW, RowFormat
+from tinygauss.files.text.rows import ParsedLines
 
 _ORDINARY = 0.005, 0.995  # the quantiles between which a value is unremarkable
 _MOST_IN_A_ROW = 2  # more could hide a value that sticks
@@ -34,11 +34,11 @@ _MOST_OUTLINES = 1000
 _FEWEST_TO_TELL_A_CUT = 10
 
 
-class SkippedLines:
-    def __init__(self, name: str, layout: Layout, first: Block) -> None:
-        self._name, self._layout = name, layout
-        self._reader = LineReader(layout)
-        self._missing_row = re.compile(layout.row(value=f"{MISSING}?"))
+class OtherLines:
+    def __init__(self, name: str, row_format: RowFormat, first: ParsedLines) -> None:
+        self._name, self._row_format = name, row_format
+        self._reader = LineReader(row_format)
+        self._missing_row = re.compile(row_format.row(value=f"{MISSING}?"))
         self._start = int(first.lines[0])
         above = (line for line in first.others if line.number < self._start)
         self._header = max(
@@ -50,11 +50,11 @@ class SkippedLines:
         self._waiting: list[Doubt] = []  # since the last row
         self._outlines: Counter[str] = Counter()  # likewise
         self._doubts = 0
-        self._first_doubt: Line | None = None
+        self._first_doubt: TextLine | None = None
         self.missing = 0
-        self.first_missing: Line | None = None
+        self.first_missing: TextLine | None = None
 
-    def sort(self, block: Block) -> tuple[NDArray[np.float64], list[Line]]:
+    def sort(self, block: ParsedLines) -> tuple[NDArray[np.float64], list[TextLine]]:
         """The block's samples with those found among its other lines, and the lines passed over."""
         values, others, last = block.values[:, 0], block.others, block.unfinished
         places = np.searchsorted(block.lines, [line.number for line in others]).tolist()
@@ -71,9 +71,11 @@ class SkippedLines:
                 passed_over.append(line)
                 if reading:
                     self._wait(reading)
-        if last and last not in others[-1:] and (text := _cut_number(last, self._layout)):
+        if last and last not in others[-1:] and (text := _cut_number(last, self._row_format)):
             values, passed_over = values[:-1], [*passed_over, last]
-            if not any(whole.startswith(text) for whole in _example_numbers(self._layout, last)):
+            if not any(
+                whole.startswith(text) for whole in _example_numbers(self._row_format, last)
+            ):
                 self._doubt(Doubt(last, (parse_number(text.replace(",", ".")),)))
         self._count_rows(len(values) - done)
         if found:
@@ -89,10 +91,10 @@ class SkippedLines:
         if self._first_doubt and self._doubts > 1 + math.sqrt(self._rows / 256):
             raise self._error(self._first_doubt, f" and {self._doubts - 1:,} more lines")
 
-    def _read(self, line: Line, *, is_unfinished: bool) -> float | Doubt | None:
+    def _read(self, line: TextLine, *, is_unfinished: bool) -> float | Doubt | None:
         if re.match(COMMENT, line.text):
             return None
-        is_cut = is_unfinished and _starts_like_a_row(line, self._layout)
+        is_cut = is_unfinished and _starts_like_a_row(line, self._row_format)
         if missing := self._missing_row.fullmatch(line.text):
             # With no word for it, a missing value may be only an empty line or a title.
             is_empty = missing[1] in ("", '""')
@@ -139,14 +141,14 @@ class SkippedLines:
         self._doubts += 1
         self._first_doubt = self._first_doubt or doubt.line
 
-    def _error(self, line: Line, more: str) -> InputError:
+    def _error(self, line: TextLine, more: str) -> InputError:
         refuse_thousands(
-            self._name, Line(line.number, line.text[:LONGEST_ROW]), self._layout.dialect
+            self._name, TextLine(line.number, line.text[:LONGEST_ROW]), self._row_format.dialect
         )
         return InputError(
             f"{self._name}, line {line.number}: cannot read {excerpt(line.text)!r}{more}, and "
             f"leaving out a sample could change the verdict. Write every sample like "
-            f"{excerpt(self._layout.example.lines[0].text)!r}; start any other line with '# '."
+            f"{excerpt(self._row_format.example.lines[0].text)!r}; start any other line with '# '."
         )
 
 
@@ -154,23 +156,23 @@ def _outline(text: str) -> str:
     return re.sub(r"[-+]?\d+|[-+]$", "0", text.strip())
 
 
-def _starts_like_a_row(line: Line, layout: Layout) -> bool:
+def _starts_like_a_row(line: TextLine, row_format: RowFormat) -> bool:
     start = _outline(line.text)
-    return any(_outline(row.text).startswith(start) for row in layout.example.lines[:10])
+    return any(_outline(row.text).startswith(start) for row in row_format.example.lines[:10])
 
 
-def _example_numbers(layout: Layout, but: Line) -> list[str]:
-    rows = zip(layout.example.lines, layout.example.cells, strict=True)
-    texts = (cells[layout.chosen[0]].text for line, cells in rows if line.number != but.number)
+def _example_numbers(row_format: RowFormat, but: TextLine) -> list[str]:
+    rows = zip(row_format.example.lines, row_format.example.cells, strict=True)
+    texts = (cells[row_format.chosen[0]].text for line, cells in rows if line.number != but.number)
     return [text for text in texts if re.search(r"\d", text)]
 
 
-def _cut_number(line: Line, layout: Layout) -> str | None:
+def _cut_number(line: TextLine, row_format: RowFormat) -> str | None:
     """The last row's number, if it is shorter than the others and those all have one length."""
-    index, cells = layout.chosen[0], layout.dialect.cells(line.text)
+    index, cells = row_format.chosen[0], row_format.dialect.cells(line.text)
     if index >= len(cells) or not re.fullmatch(r"[-+\d.,eE]+", text := cells[index].text):
         return None
-    lengths = list(map(_length, _example_numbers(layout, line)))
+    lengths = list(map(_length, _example_numbers(row_format, line)))
     fixed = len(lengths) >= _FEWEST_TO_TELL_A_CUT and len(set(lengths)) == 1
     return text if fixed and line.text.endswith(text) and _length(text) < lengths[0] else None
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from tinygauss._twin import ffi, lib
 from tinygauss.errors import InputError
-from tinygauss.methods import check_status
+from tinygauss.sampling.twin import check_status
 
 Function = Callable[[float], float]
 

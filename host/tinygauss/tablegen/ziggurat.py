@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from mpmath import erfc, exp, findroot, mpf, nint, pi, sqrt
 
-from tinygauss.tables.alias import alias_slots
+from tinygauss.tablegen.alias import alias_slots
 
 SLOTS = 512
 WIDTH_UNIT = 2**29

@@ -1,4 +1,4 @@
-"""Run a program until standard input ends or brings a byte: `python keeper.py PROGRAM ARGS...`.
+"""Run a program until standard input ends or brings a byte: `python watchdog.py PROGRAM ARGS...`.
 
 The system closes that pipe however the parent dies, even by SIGKILL, so the program never outlives
 it. No signal handler in the parent could promise that.
@@ -13,7 +13,7 @@ import sys
 _PR_SET_PDEATHSIG = 1
 
 
-def _die_with_keeper() -> None:
+def _die_with_watchdog() -> None:
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
@@ -22,7 +22,7 @@ def main() -> None:
     program = subprocess.Popen(
         sys.argv[1:],
         stdin=subprocess.DEVNULL,
-        preexec_fn=_die_with_keeper if sys.platform == "linux" else None,
+        preexec_fn=_die_with_watchdog if sys.platform == "linux" else None,
     )
     try:
         os.close(sys.stderr.fileno())  # so that the parent sees it end when the program does

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tinygauss.errors import InputError
-from tinygauss.files.samples import Line, excerpt
+from tinygauss.files.samples import TextLine, excerpt
 from tinygauss.files.text.cells import (
     COMMENT,
     LETTER,
@@ -34,7 +34,7 @@ _ACCOUNTANTS_NEGATIVE = re.compile(r"\(\d+[.,]\d+\)|\d[\d.,]*-")
 
 
 @dataclass(frozen=True)
-class Layout:
+class RowFormat:
     dialect: Dialect
     example: Rows
     chosen: list[int]  # the cells to read, in the order asked for
@@ -88,9 +88,9 @@ class Layout:
         return tuple(notes)
 
 
-def find_layout(
+def find_row_format(
     name: str, text: str, wanted: int, columns: Sequence[Column] | None, decimal: Decimal | None
-) -> Layout | None:
+) -> RowFormat | None:
     """The commonest form of line in `text` with `wanted` numbers or more, if it has one."""
     if columns:
         columns = list(map(with_position_read, columns))
@@ -112,29 +112,31 @@ def find_layout(
     if dialect.separator == "," and decimal is None and wanted > 1:
         refuse_commas_for_both(name, groups[0].lines)
     if columns:
-        layout = Layout(dialect, *choose_named(name, groups, columns))
+        row_format = RowFormat(dialect, *choose_named(name, groups, columns))
     else:
-        layout = Layout(dialect, groups[0], choose_unnamed(name, groups[0], wanted))
+        row_format = RowFormat(dialect, groups[0], choose_unnamed(name, groups[0], wanted))
     if not columns or str(columns[0]).isdecimal():
-        _refuse_rivals(name, layout, groups)
-    return layout
+        _refuse_rivals(name, row_format, groups)
+    return row_format
 
 
-def _study(texts: list[str]) -> list[Line]:
+def _study(texts: list[str]) -> list[TextLine]:
     # An odd stride, so that lines which take turns are all seen.
     stride = len(texts) // _STUDIED_LINES | 1
     top = min(_STUDIED_LINES, len(texts))
     lines, room = [], _STUDIED_CHARACTERS
     for index in [*range(top), *range(top, len(texts), stride)]:
         if texts[index].strip(' \t,;"') and len(texts[index]) <= min(room, LONGEST_ROW):
-            lines.append(Line(index + 1, texts[index]))
+            lines.append(TextLine(index + 1, texts[index]))
             room -= len(texts[index])
     return lines
 
 
-def _group(candidates: list[Line], lines: list[Line], dialect: Dialect, wanted: int) -> list[Rows]:
+def _group(
+    candidates: list[TextLine], lines: list[TextLine], dialect: Dialect, wanted: int
+) -> list[Rows]:
     """Sort lines by their form, the commonest first."""
-    alike: dict[tuple[Form | None, ...], list[tuple[Line, list[Cell]]]] = defaultdict(list)
+    alike: dict[tuple[Form | None, ...], list[tuple[TextLine, list[Cell]]]] = defaultdict(list)
     for line in candidates:
         cells = dialect.cells(line.text)
         if sum(cell.form is not None for cell in cells) >= wanted:
@@ -154,7 +156,7 @@ def _wordless(rows: Rows) -> bool:
     return all(form and not re.search(LETTER, form.before + form.after) for form in rows.forms)
 
 
-def _refuse_accountants_negatives(name: str, lines: list[Line], dialect: Dialect) -> None:
+def _refuse_accountants_negatives(name: str, lines: list[TextLine], dialect: Dialect) -> None:
     """They would pass for positive numbers with some text round them."""
     found = [
         (line, field)
@@ -171,9 +173,9 @@ def _refuse_accountants_negatives(name: str, lines: list[Line], dialect: Dialect
         )
 
 
-def _refuse_rivals(name: str, layout: Layout, groups: list[Rows]) -> None:
+def _refuse_rivals(name: str, row_format: RowFormat, groups: list[Rows]) -> None:
     """Lines such as "x: 1" and "y: 2" that take turns are two signals."""
-    ours, row = layout.example, re.compile(layout.row())
+    ours, row = row_format.example, re.compile(row_format.row())
     for rows in groups[1:]:
         among = [line for line in rows.lines if line.number > ours.lines[0].number]
         labels = [form.label for form in rows.forms if form and form.label]

@@ -1,51 +1,34 @@
-"""The commands' work, for Python callers too: samples from a target or file to an Outcome."""
+"""The work of `tinygauss verify` and `tinygauss run`."""
 
-import platform
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.metadata import version
 
 from tinygauss import stats
 from tinygauss.errors import InputError
 from tinygauss.files import Samples
 from tinygauss.job import Job
-from tinygauss.laws import Law, check_testable, law_of, whitened
-from tinygauss.methods import MAIN_METHODS, METHODS
 from tinygauss.progress import Watcher, unwatched
 from tinygauss.results import Checksum, Outcome, Provenance, Section, Trial
+from tinygauss.sampling.methods import MAIN_METHODS
 from tinygauss.stats import Verification
+from tinygauss.stats.claim import Claim
+from tinygauss.stats.result import DEFAULT_ALPHA
 from tinygauss.targets.base import Target
 from tinygauss.targets.native import NativeTarget
+from tinygauss.workflows.claims import check_testable, claim_of, unmixed
 
-ALPHA = 0.001
 SERIAL_SAMPLES = 10**5
 CHECKSUM_SAMPLES = 10**7
 TWIN_SAMPLES = 10**8
 _MAIN_JOBS = tuple(Job(method) for method in MAIN_METHODS)
 
 
-def provenance(
-    job: Job | None = None, target: Target | None = None, file: str | None = None
-) -> Provenance:
-    versions = {name: version(name) for name in ("tinygauss", "numpy", "scipy")}
-    return Provenance(
-        command_line="(called from Python)",
-        seed=job.seed if job else None,
-        stream=job.stream if job else None,
-        target=target.identity if target else None,
-        file=file,
-        versions={**versions, "python": platform.python_version()},
-    )
-
-
-def verify_file(
-    samples: Samples, law: Law | None = None, *, alpha: float = ALPHA, watch: Watcher = unwatched
-) -> Outcome:
-    """Test samples from a file or port. What `law` leaves open is fitted."""
+def verify_file(samples: Samples, claim: Claim, *, watch: Watcher = unwatched) -> Outcome:
+    """Test samples from a file or port. What `claim` leaves open is fitted."""
     with watch(samples.name, None) as advance:
-        result = stats.verify(samples, **vars(law or Law()), alpha=alpha, progress=advance)
+        result = stats.verify(samples, **vars(claim), progress=advance)
     section = Section(samples.name, (Trial("", result),), None, samples.passed_over, samples.notes)
-    return Outcome("verify", provenance(file=samples.name), (section,))
+    return Outcome("verify", Provenance.of(file=samples.name), (section,))
 
 
 def verify_target(
@@ -54,7 +37,7 @@ def verify_target(
     count: int | None = None,
     *,
     twin_count: int = 0,
-    alpha: float = ALPHA,
+    alpha: float = DEFAULT_ALPHA,
     watch: Watcher = unwatched,
 ) -> Outcome:
     """Test `count` samples of each job, and a device's checksum against the twin's.
@@ -62,7 +45,7 @@ def verify_target(
     With `twin_count`, the twin of a device is tested on that many samples as well. The trials
     share `alpha`, so that it holds for the one verdict.
     """
-    native = isinstance(target, NativeTarget)
+    native = target.is_twin
     if count is None:
         count = (twin_count or CHECKSUM_SAMPLES) if native else SERIAL_SAMPLES
     if not 0 < alpha < 1:
@@ -77,7 +60,7 @@ def verify_target(
             sections.append(Section(job.method, (trial,)))
         else:
             sections.append(_verify_device(target, job, count, twin_count, share, watch))
-    return Outcome("verify", provenance(jobs[0], target), tuple(sections))
+    return Outcome("verify", Provenance.of(jobs[0], target.identity), tuple(sections))
 
 
 def run(
@@ -85,7 +68,7 @@ def run(
     jobs: Sequence[Job] = _MAIN_JOBS,
     count: int | None = None,
     *,
-    alpha: float = ALPHA,
+    alpha: float = DEFAULT_ALPHA,
     watch: Watcher = unwatched,
 ) -> Outcome:
     """The main job: verify on the target, verify the twin at depth, and time the methods."""
@@ -96,21 +79,19 @@ def run(
     return replace(outcome, command="run", speed=speed.rows, speed_notes=speed.notes)
 
 
-def serial_trial(
-    target: Target, job: Job, law: Law, count: int, alpha: float, watch: Watcher
-) -> Trial:
-    """Test the samples that a device sends against `law`."""
+def serial_trial(target: Target, job: Job, claim: Claim, count: int, watch: Watcher) -> Trial:
+    """Test the samples that a device sends against `claim`."""
     with watch(f"{job.method}: streaming", count) as advance:
-        chunks = whitened(job, target.stream(job, count))
-        result = stats.verify(chunks, **vars(law), alpha=alpha, progress=advance)
+        chunks = unmixed(job, target.stream(job, count))
+        result = stats.verify(chunks, **vars(claim), progress=advance)
     return Trial("over serial", result)
 
 
 def _verify_device(
     target: Target, job: Job, count: int, twin_count: int, alpha: float, watch: Watcher
 ) -> Section:
-    trials = [serial_trial(target, job, law_of(job), count, alpha, watch)]
-    if job.method not in METHODS:
+    trials = [serial_trial(target, job, claim_of(job, alpha), count, watch)]
+    if not job.record.is_in_twin:
         return Section(job.method, tuple(trials), notes=("The twin does not have this method.",))
     with watch(f"{job.method}: checksum", CHECKSUM_SAMPLES) as advance:
         device = target.checksum(job, CHECKSUM_SAMPLES, advance)
@@ -125,11 +106,10 @@ def _verify_twin(job: Job, count: int, alpha: float, watch: Watcher) -> Verifica
     twin = NativeTarget()
     with watch(f"{job.method}: twin", count) as advance:
         return stats.verify_parallel(
-            lambda part, size: whitened(
+            lambda part, size: unmixed(
                 job, twin.stream(replace(job, stream=(job.stream + part) % 2**32), size)
             ),
             count,
-            **vars(law_of(job)),
-            alpha=alpha,
+            **vars(claim_of(job, alpha)),
             progress=advance,
         )

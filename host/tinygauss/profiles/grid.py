@@ -7,15 +7,15 @@ from numpy.typing import NDArray
 
 from tinygauss.errors import InputError
 from tinygauss.profiles.format import LARGEST_KNOT, LEAST_KNOT
-from tinygauss.profiles.law import Floats, LinearLaw
-from tinygauss.stats.laws import Distribution, describe
+from tinygauss.profiles.piecewise import Floats, PiecewiseLinear
+from tinygauss.stats.distributions import Distribution, describe
 
 _TAILS = 0.5 ** np.arange(1, 34)  # a table ends where less than one word in 2^32 would go on
 _MOST_ADDED_CELLS = 1 << 15  # ends the search where a cdf is noisy
 
 
 @dataclass(frozen=True)
-class Survey:
+class SourceGrid:
     """The cells' ends and middles in turn, and the probability below each of these points."""
 
     points: Floats
@@ -30,7 +30,7 @@ class Survey:
         return float(np.max(np.diff(self.below[::2]) * np.minimum(steps / np.diff(ends), 1)) / 2)
 
 
-def survey(law: Distribution, gaps: Floats, tolerance: float) -> Survey:
+def survey(law: Distribution, gaps: Floats, tolerance: float) -> SourceGrid:
     """Within a cell, the law's cdf is a parabola to about `tolerance` × the root of its mass."""
     low, high = law.support()
     tails = np.concatenate([law.ppf(_TAILS), law.ppf(1 - _TAILS)])
@@ -40,7 +40,7 @@ def survey(law: Distribution, gaps: Floats, tolerance: float) -> Survey:
     last = min(_knot_toward(np.array([high]), -1)[0], _knot_toward(np.nanmax(tails), 1))
     # Rounded away from the zeros, so that no float inside one is left in a cell with mass.
     gaps = np.column_stack([_knot_toward(gaps[:, 0], -1), _knot_toward(gaps[:, 1], 1)])
-    seeds = law.positions if isinstance(law, LinearLaw) else tails[~np.isnan(tails)]
+    seeds = law.positions if isinstance(law, PiecewiseLinear) else tails[~np.isnan(tails)]
     ends = np.unique(np.concatenate([_knot(seeds), gaps.ravel(), [first, last]]))
     ends = _refine(law, ends[(ends >= first) & (ends <= last)], tolerance)
 
@@ -61,13 +61,13 @@ def survey(law: Distribution, gaps: Floats, tolerance: float) -> Survey:
             f"{describe(law)} has no cdf at {points[np.isnan(below)][0]:g}. Check its parameters."
         )
     fixed = np.diff(empty, prepend=True, append=True)
-    return Survey(points, _level_gaps(law, points, below, fixed), fixed)
+    return SourceGrid(points, _level_gaps(law, points, below, fixed), fixed)
 
 
 def _refine(law: Distribution, ends: Floats, tolerance: float) -> Floats:
     """Halve each cell until the cdf at its quarters lies on the parabola through the rest."""
     left, right = ends[:-1], ends[1:]
-    if isinstance(law, LinearLaw):  # rows this close together need no help
+    if isinstance(law, PiecewiseLinear):  # rows this close together need no help
         heavy = np.diff(law.cdf(ends)) > 4 * tolerance
         left, right = left[heavy], right[heavy]
     found, room = [ends], _MOST_ADDED_CELLS

@@ -9,9 +9,9 @@ from pathlib import Path
 import platformdirs
 from filelock import BaseFileLock, FileLock, Timeout
 
-from tinygauss import tools
-from tinygauss.boards import DEFAULT_BOARD, SOURCES, find_board
 from tinygauss.errors import ToolError
+from tinygauss.toolchain import tools
+from tinygauss.toolchain.boards import DEFAULT_BOARD, SOURCES, find_board
 
 __all__ = ["SOURCES", "build", "cache_folder"]
 

@@ -1,14 +1,15 @@
 """Which seeds, means, widths and bounds make sense, with the reason when one does not."""
 
 import math
+import struct
+from numbers import Real
 from operator import index
-
-import numpy as np
 
 from tinygauss._twin import lib
 from tinygauss.errors import InputError
 
-_LARGEST_FLOAT = float(np.finfo(np.float32).max)
+_LARGEST_FLOAT = float.fromhex("0x1.fffffep127")
+_LARGEST_COUNT = {"<i2": 2**15 - 1, "<i4": 2**31 - 1}
 _PLAIN = (float, int)
 _REACH = 16  # no sampler goes further, in σ
 _FEWEST_STEPS = 4  # float32 steps in one σ; at 4, rounding adds 0.5% to the variance
@@ -36,7 +37,7 @@ def check_scale(mean: float, sigma: float, dtype: str) -> None:
     if dtype == "<f4":
         _check_float_scale(mean, sigma)
     else:
-        _check_integer_scale(mean, sigma, np.iinfo(dtype).max)
+        _check_integer_scale(mean, sigma, _LARGEST_COUNT[dtype])
 
 
 def sigma_from_fwhm(fwhm: float) -> float:
@@ -58,6 +59,7 @@ def check_pairs(sigma: float, correlation: float) -> None:
 def float_bounds(mean: float, sigma: float, low: float, high: float) -> tuple[float, float]:
     """The widest float32 interval within [low, high], if it resolves the truncated normal."""
     _check_numbers(low=low, high=high)
+    low, high = float(low), float(high)
     if not low < high:
         raise InputError(f"the lower bound must be below the upper one, not {low:g} and {high:g}")
     peak = min(max(mean, low), high)
@@ -77,13 +79,18 @@ def float_bounds(mean: float, sigma: float, low: float, high: float) -> tuple[fl
 
 
 def _round_up(value: float) -> float:
-    nearest = np.float32(value)
-    return float(nearest if float(nearest) >= value else np.nextafter(nearest, np.float32("inf")))
+    """The least float32 that is not below `value`."""
+    (nearest,) = struct.unpack("<f", packed := struct.pack("<f", value))
+    if nearest < value:
+        # Floats of one sign are in the order of their bits.
+        bits = int.from_bytes(packed, "little") + (1 if value > 0 else -1)
+        (nearest,) = struct.unpack("<f", bits.to_bytes(4, "little"))
+    return float(nearest)
 
 
 def _check_numbers(**values: object) -> None:
     for name, value in values.items():
-        if not isinstance(value, int | float | np.integer | np.floating):
+        if not isinstance(value, Real):
             raise InputError(f"{name} must be one number, not a {type(value).__name__}")
 
 

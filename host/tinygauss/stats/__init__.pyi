@@ -1,0 +1,9 @@
+from .result import Check as Check
+from .result import Curves as Curves
+from .result import Finding as Finding
+from .result import Verdict as Verdict
+from .result import Verification as Verification
+from .verification import assert_normal as assert_normal
+from .verification import part_size as part_size
+from .verification import verify as verify
+from .verification import verify_parallel as verify_parallel

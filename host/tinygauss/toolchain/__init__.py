@@ -1,0 +1,1 @@
+"""Boards, and the tools that build firmware, flash it and check the set-up."""
