@@ -12,7 +12,7 @@ from tinygauss.stats.result import Verdict, Verification
 
 @dataclass(frozen=True)
 class Identity:
-    """What is at the other end."""
+    """What a target says of itself."""
 
     target: str
     board: str
@@ -62,7 +62,10 @@ class Trial:
 
 @dataclass(frozen=True)
 class Checksum:
-    """The CRC-32 of the same `count` samples, made on the device and by the twin."""
+    """The CRC-32 of the same `count` samples, made on the device and by the twin.
+
+    The twin is the same C library, built into this package.
+    """
 
     count: int
     device: int

@@ -18,9 +18,11 @@ def bench(
     *,
     asked: JobOptions,
     count: options.Count = None,
-    block: Annotated[int | None, typer.Option(help="Samples a call; 1024 at most.")] = None,
-    peers: Annotated[bool, typer.Option("--peers", help="Beside other libraries.")] = False,
-    functions: Annotated[bool, typer.Option("--functions", help="Cycles by function.")] = False,
+    block: Annotated[int | None, typer.Option(help="Samples in each call; 1024 at most.")] = None,
+    peers: Annotated[bool, typer.Option("--peers", help="Time other libraries too.")] = False,
+    functions: Annotated[
+        bool, typer.Option("--functions", help="Show each function's cycles.")
+    ] = False,
     no_wait_states: Annotated[
         bool, typer.Option("--no-wait-states", help="Model flash that never stalls.")
     ] = False,
@@ -28,9 +30,9 @@ def bench(
     image: options.Image = None,
     as_json: options.Json = False,
 ) -> None:
-    """Cycles and µs a sample, beside the documented figures.
+    """Time the samplers in cycles and µs, beside the figures that an article has published.
 
-    QEMU has no timing, so its figures come from the model.
+    QEMU has no timing, so the cycle model stands in for it.
     """
     from tinygauss import workflows
     from tinygauss.report.costs import print_benchmark

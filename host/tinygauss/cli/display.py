@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def watch(step: str, size: int | None) -> Iterator[Advance]:
-    """A progress bar, if a person is looking."""
+    """Show a progress bar if standard error is a terminal."""
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress

@@ -33,7 +33,9 @@ class JobOptions:
     stream: options.Stream = None
     mean: options.Mean = None
     sigma: options.Sigma = None
-    fwhm: Annotated[float | None, typer.Option(help="The width, in place of --sigma.")] = None
+    fwhm: Annotated[
+        float | None, typer.Option(help="Full width at half maximum, in place of --sigma.")
+    ] = None
     parameters: dict[str, float] = field(default_factory=dict)
     """Those of the methods' own parameters that were given. Each has an option of its name."""
     profile: table.ProfileFile = None

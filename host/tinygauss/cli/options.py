@@ -32,7 +32,9 @@ def parse_whole(text: str | int) -> int:
     try:
         return int(digits, 16 if digits.startswith("0x") else 10)
     except ValueError:
-        raise typer.BadParameter(f"{text!r} is no whole number; write it as 42 or 0x2a.") from None
+        raise typer.BadParameter(
+            f"{text!r} is not a whole number; write it as 42 or 0x2a."
+        ) from None
 
 
 TargetName = Annotated[
@@ -51,7 +53,13 @@ Methods = Annotated[
 ]
 Count = Annotated[
     int | None,
-    typer.Option("-n", "--count", parser=parse_count, metavar="COUNT", help="Samples, as in 1e6."),
+    typer.Option(
+        "-n",
+        "--count",
+        parser=parse_count,
+        metavar="COUNT",
+        help="The number of samples, such as 1e6.",
+    ),
 ]
 Seed = Annotated[
     int | None, typer.Option(parser=parse_whole, metavar="N", help="64-bit seed; 1 by default.")
@@ -60,12 +68,15 @@ Stream = Annotated[
     int | None, typer.Option(parser=parse_whole, metavar="N", help="32-bit stream; 0 by default.")
 ]
 Mean = Annotated[float | None, typer.Option(help="The mean; in counts for q15 and q31.")]
-Sigma = Annotated[float | None, typer.Option(help="The standard deviation, likewise.")]
-DecimalMark = Annotated[
-    Literal["point", "comma"] | None, typer.Option(help="Settles a comma that could be either.")
+Sigma = Annotated[
+    float | None, typer.Option(help="The standard deviation; in counts for q15 and q31.")
 ]
-Encoding = Annotated[str | None, typer.Option(help="Of a text file; UTF-8 by default.")]
-Alpha = Annotated[float, typer.Option(help="The chance that good samples fail.")]
+DecimalMark = Annotated[
+    Literal["point", "comma"] | None,
+    typer.Option(help="The decimal mark, if a text file leaves it unclear."),
+]
+Encoding = Annotated[str | None, typer.Option(help="A text file's encoding; UTF-8 by default.")]
+Alpha = Annotated[float, typer.Option(help="The probability that good samples fail.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 BoardName = Annotated[str, typer.Option("--board", metavar="BOARD", help=f"{', '.join(BOARDS)}.")]
 Image = Annotated[
@@ -76,7 +87,7 @@ Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a 
 
 
 def refuse_unused(reason: str, **options: object) -> None:
-    """An option that would do nothing is a mistake to point out."""
+    """Refuse any of these options that was given, since it would have no effect."""
     for name, value in options.items():
         if value is not None and value is not False and value != []:
             raise InputError(f"--{name.replace('_', '-')} has no effect {reason}; leave it out")

@@ -26,26 +26,30 @@ Range = Annotated[
 ]
 Baseline = Annotated[
     str | None,
-    typer.Option(
-        metavar="VALUE|auto", help="Subtract this from a profile, and the noise about it."
-    ),
+    typer.Option(metavar="VALUE|auto", help="Subtract this from a profile, and remove the noise."),
 ]
 Columns = Annotated[
     str | None,
-    typer.Option(metavar="POSITION,INTENSITY", help="A profile's, by name or by number from 1."),
+    typer.Option(
+        metavar="POSITION,INTENSITY", help="A profile's two columns, by name or by position from 1."
+    ),
 ]
 
 
 def table(
     profile: Annotated[str, typer.Argument(help=_PROFILE_HELP)],
     output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FILE.c", help="FILE.h is written beside it.")
+        Path,
+        typer.Option(
+            "-o", "--output", metavar="FILE.c", help="The C source; FILE.h is written beside it."
+        ),
     ],
     radial: Radial = False,
     range: Range = None,
     baseline: Baseline = None,
     u_error: Annotated[
-        float | None, typer.Option(help="Fail unless this is reached; the aim is 1e-6 by default.")
+        float | None,
+        typer.Option(help="The largest error in probability; 1e-6 is the aim by default."),
     ] = None,
     max_bytes: Annotated[
         int | None,
@@ -121,8 +125,10 @@ def _build(
     # As a row of CSV, so that a name with a comma can be put in quotes.
     chosen = None if columns is None else [cell.strip() for cell in next(csv.reader([columns]))]
     with watch("making the table", None):
-        law = load_profile(profile, columns=chosen, baseline=_parse_baseline(baseline), **reading)
-        return make_table(law, u_error=u_error, max_bytes=max_bytes)
+        loaded = load_profile(
+            profile, columns=chosen, baseline=_parse_baseline(baseline), **reading
+        )
+        return make_table(loaded, u_error=u_error, max_bytes=max_bytes)
 
 
 def _parse_baseline(text: str | None) -> float | Literal["auto"] | None:

@@ -18,7 +18,7 @@ from tinygauss.files.text.columns import Column
 
 _CHUNK_BYTES = 1 << 21
 _TYPE_NAMES = {"f32": "<f4", "f64": "<f8", "q15": "<i2", "q31": "<i4", "float": "<f4"}
-# For each kind of WAV sample: the type to read it as, and the bits by which libsndfile widens it.
+# For each kind of WAV sample: the type to read it as, and by how many bits libsndfile shifts it.
 _WAV_TYPES = {
     "PCM_U8": ("int16", 8),
     "PCM_16": ("int16", 0),
@@ -30,14 +30,21 @@ _WAV_TYPES = {
 
 
 def raw_type(dtype: DTypeLike) -> np.dtype[Any]:
-    """NumPy's types, and C's: here "float" has 32 bits. Little-endian unless it starts with ">"."""
+    """Read a NumPy or C type name. "float" has 32 bits. Little-endian unless it starts with ">"."""
     problem = InputError(
         f"Unknown sample type {dtype!r}. Give --dtype float32, float64, int16, uint16, int32 or "
         "the like; '>i2' is big-endian int16."
     )
     if isinstance(dtype, str):
         name = dtype.lower().removesuffix("_t")
-        if name in ("int", "uint", "long", "ulong", "i8", "u8"):  # C, Rust and NumPy disagree
+        if name in (
+            "int",
+            "uint",
+            "long",
+            "ulong",
+            "i8",
+            "u8",
+        ):  # their size differs between C, Rust and NumPy
             raise problem
         dtype = _TYPE_NAMES.get(name, name)
     try:
@@ -94,7 +101,7 @@ def _npy_header(name: str, stream: BinaryIO) -> tuple[tuple[int, ...], bool, np.
     try:
         major, _ = npy.read_magic(stream)
         return (npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0)(stream)
-    except Exception as error:  # NumPy lets through whatever Python's parser makes of the header
+    except Exception as error:  # a bad header can raise any kind of error in NumPy
         raise InputError(f"{name} has no valid .npy header. Save it with numpy.save.") from error
 
 
@@ -140,9 +147,9 @@ def _copied(stream: BinaryIO, stack: ExitStack) -> BinaryIO:
 
 
 def _unfinished_size_field(stream: BinaryIO) -> int | None:
-    """Where the size of the samples stands, if more samples follow than it says.
+    """The offset of the header's data size, if more samples follow than that size says.
 
-    A recorder writes that size last, or now and then, so one that was cut off leaves it too small.
+    A recorder writes the size last, or only now and then. If it is cut off, the size is too small.
     """
     end, position, size_field = stream.seek(0, os.SEEK_END), 12, None
     stream.seek(0)
@@ -159,7 +166,8 @@ def _unfinished_size_field(stream: BinaryIO) -> int | None:
         size_field = position + 4 if tag == b"data" else None
         position += 8 + size + size % 2
         if not size:
-            is_riff = tag.strip(b"\0") != b""  # zeros would be walked eight bytes at a time
+            # Stop in a stretch of zeros, which would look like millions of empty chunks.
+            is_riff = tag.strip(b"\0") != b""
     stream.seek(0)
     return None
 

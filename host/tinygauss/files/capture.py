@@ -12,7 +12,7 @@ from tinygauss.errors import InputError
 from tinygauss.files.formats import Raw, format_for
 from tinygauss.files.output import Draft, StrPath
 
-_BLOCK = 1 << 16  # samples written at once: bounds the memory that text takes
+_BLOCK = 1 << 16  # samples written at once, which limits the memory for text
 
 
 @dataclass(frozen=True)
@@ -32,18 +32,41 @@ def write_samples(
     rate: int = 48000,
     count: int | None = None,
 ) -> Capture:
-    """Write `chunks` as .npy, .wav, text (.csv, .tsv, .txt) or raw; "-" is standard output.
+    """Write samples to a file, which gets its name only once it is complete.
 
-    `count`, the number of samples to come, lets a file too long for its format be refused at once.
-    If anything interrupts the work, `path` is left as it was, the samples so far are kept in
-    NAME.partial.EXT, and the exception travels on with a note (`__notes__`) that says so.
+    If anything interrupts the work, `path` is left as it was and the samples so far are kept in
+    NAME.partial.EXT. The exception is raised again, with a note (`__notes__`) that says so.
+
+    Parameters
+    ----------
+    path : str or Path
+        Its suffix picks the format: .npy, .wav, text (.csv, .tsv, .txt), or else raw samples.
+        "-" is standard output.
+    chunks : iterable of arrays
+    dtype
+        The type to store. The chunks must convert to it without loss.
+    rate : int
+        The sample rate of a WAV file, in Hz.
+    count : int, optional
+        The number of samples to come. With it, too many for the format are refused at once.
+
+    Returns
+    -------
+    Capture
+        The path, the number of samples and the size in bytes.
+
+    Examples
+    --------
+    >>> write_samples("noise.bin", [np.zeros(100, np.int16)], np.int16)
+    Capture(path='noise.bin', count=100, size=200)
     """
     name = os.fspath(path)
     file_format = format_for(name, np.dtype(dtype).newbyteorder("<"), rate)
     _check_room(file_format, count or 0)
     header = file_format.header(count or 0)
     draft = Draft(path)
-    done = Capture(name, 0, len(header))  # replaced in one step, so always at a whole sample
+    # `done` is replaced in one step, so after an interruption it still ends at a whole sample.
+    done = Capture(name, 0, len(header))
     try:
         if draft.in_place and header and count is None:
             raise InputError(f"{name} cannot be rewound to finish its header. Give the count.")

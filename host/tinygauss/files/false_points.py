@@ -1,4 +1,4 @@
-"""Lines of numbers above or below a profile that are no points: column numbers, and counts."""
+"""Finds lines above or below a profile that look like points, but are column numbers or counts."""
 
 import re
 from collections.abc import Iterator
@@ -36,7 +36,8 @@ def false_points(
         is_count = any(str(count - rows) in cells for rows in (index, index + 1))
         if not (is_whole or is_count):
             break
-        # Look past any further header lines, whose own steps would hide this one's.
+        # Compare with the steps below any further header lines, whose large steps would hide this
+        # one.
         body = steps[_MOST_HEADER_LINES:-1] if is_long else steps[1:]
         is_suspect = is_count or (is_numbering and not any(row_format.example.names))
         may_jump = is_suspect or is_long
@@ -58,7 +59,7 @@ def _is_whole(text: str) -> bool:
 
 
 def _jumps(step: float, others: NDArray[np.float64]) -> bool:
-    """Does a step go against the others, or much further?"""
+    """Does a step go in the other direction than the others, or much further than they do?"""
     return bool(
         len(others) and (step * others.sum() < 0 or abs(step) > _JUMP * np.abs(others).max())
     )

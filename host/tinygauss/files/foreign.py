@@ -1,4 +1,4 @@
-"""Formats that are not ours: told by their first bytes for reading, and by name for writing."""
+"""Recognises formats that we do not handle: inputs by their first bytes, outputs by name."""
 
 import re
 from pathlib import Path
@@ -50,7 +50,9 @@ RAW_SUFFIXES = (".bin", ".raw", ".pcm", ".dat")
 
 
 def refuse_unread(name: str, start: bytes) -> None:
-    """Such a file must not be taken for text or raw samples: it would give wrong numbers."""
+    """Raise InputError for a known format. Read as text or raw samples, it would give wrong
+    numbers.
+    """
     for remedy, kinds in _SIGNATURES.items():
         for kind, signature in kinds.items():
             if re.match(signature, start, re.DOTALL):

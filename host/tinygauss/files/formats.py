@@ -18,7 +18,10 @@ TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
 def _may_be_capture(content: bytes) -> bool:
-    """A capture bears no mark. But lines of text that are not one number each are never one."""
+    """Could this file be an earlier capture?
+
+    A capture has no mark to know it by. But a text that is not one number a line is never one.
+    """
     start = content[:4096].decode(errors="replace")
     is_text = "\n" in start and not looks_binary(start)
     return not is_text or bool(re.fullmatch(r"[-+.\de\r\nnaif]*", start))
@@ -36,7 +39,7 @@ class Raw:
         self.dtype = dtype
 
     def header(self, count: int) -> bytes:
-        """Its length does not depend on `count`, so that it can be rewritten at the end."""
+        """The header. Its length does not depend on `count`, so it can be rewritten at the end."""
         return b""
 
     def encode(self, samples: NDArray[Any]) -> bytes | memoryview:

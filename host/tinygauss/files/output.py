@@ -41,9 +41,10 @@ class Draft:
         path = Path(self.name)
         if self.name.endswith(("/", os.sep)) or (path.exists() and not path.is_file()):
             return FileIO(self.name, "w")
-        self._destination = Path(os.path.realpath(path))  # a symbolic link stays one
+        self._destination = Path(os.path.realpath(path))  # replace a link's target, not the link
         if path.exists():
-            FileIO(path, "a").close()  # renaming would get round the file's write protection
+            # Fail if the file is write-protected. Renaming over it would not.
+            FileIO(path, "a").close()
         self._hidden = self._destination.with_name(f".tinygauss-{secrets.token_hex(6)}.tmp")
         return FileIO(self._hidden, "x")
 
@@ -59,7 +60,7 @@ class Draft:
                 rest = rest[os.write(self.file.fileno(), rest) :]
 
     def publish(self) -> None:
-        """Take the destination's place."""
+        """Rename the hidden file to the destination."""
         with self._explaining_failure():
             self.file.close()
             if self._hidden:
@@ -77,7 +78,7 @@ class Draft:
         while True:
             partial = self._destination.with_name(f"{stem}.{mark}{suffix}")
             try:
-                partial.touch(exist_ok=False)  # claims the name, also against another process
+                partial.touch(exist_ok=False)  # reserves the name against other processes
             except FileExistsError:
                 mark = f"partial-{next(attempts)}"
             else:
@@ -94,7 +95,7 @@ class Draft:
         try:
             yield
         except BrokenPipeError:
-            raise  # the reader has had enough, as `head` does: no fault of the user's
+            raise  # the reader stopped early, as `head` does; callers decide what that means
         except OSError as error:
             raise TinygaussError(
                 f"Cannot finish {self.name}: {error.strerror}. Make room, or write elsewhere."
@@ -103,7 +104,7 @@ class Draft:
 
 @dataclass(frozen=True)
 class OutputKind:
-    """Something that tinygauss writes, and how to know an earlier one that it may replace."""
+    """A kind of file that tinygauss writes, and how to recognise an earlier one of that kind."""
 
     name: str  # as in "a report"
     suffixes: tuple[str, ...]
@@ -131,7 +132,7 @@ class OutputKind:
 
 
 def _refuse_inputs(output: str, inputs: Iterable[StrPath]) -> None:
-    """Compares the files themselves, so that no link or other spelling gets past."""
+    """Compare the files and not their names, so that a link to an input is refused too."""
     for name in inputs:
         with suppress(OSError):  # either may be no file
             theirs = os.fstat(0) if os.fspath(name) == STANDARD_STREAM else Path(name).stat()
@@ -144,7 +145,7 @@ def _refuse_inputs(output: str, inputs: Iterable[StrPath]) -> None:
 def check_writable(path: StrPath) -> None:
     """Raise InputError now, before long work, if `path` could not be written afterwards."""
     if not os.path.exists(path) or not Path(path).is_fifo():  # noqa: PTH110 (never raises)
-        Draft(path).discard()  # not for a pipe: closing one ends its reader
+        Draft(path).discard()  # skipped for a pipe, whose reader would see it end
 
 
 def write_file(path: StrPath, content: bytes | str) -> None:

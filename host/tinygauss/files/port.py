@@ -30,10 +30,31 @@ def listen(
     decimal: Decimal | None = None,
     silence: float = 5.0,
 ) -> Samples:
-    """Take `count` samples from a port or pyserial URL, read as the lines of a text file are.
+    """Read samples from any firmware that prints one number a line. Nothing is sent to it.
 
-    Nothing is sent. If no sample comes for `silence` seconds, or the port is lost, the samples
-    end there, with a note.
+    Parameters
+    ----------
+    port : str
+        A serial port or a pyserial URL.
+    baud : int
+    count : int
+        The number of samples to take.
+    column, decimal
+        As for `read_samples`.
+    silence : float
+        The samples end early after this many seconds without one, or when the port is lost.
+
+    Returns
+    -------
+    Samples
+        Iterate over it to get NumPy arrays; the port is opened only then. If the samples ended
+        early, its `notes` say so.
+
+    Examples
+    --------
+    >>> samples = listen("/dev/ttyACM0", 115200, 10_000)  # then: tinygauss.verify(samples)
+    >>> samples.count
+    10000
     """
     if baud <= 0 or count <= 0:
         raise InputError("The baud rate and the count must be above 0. Try --baud 115200 -n 1e4.")
@@ -55,7 +76,7 @@ def listen(
 
 
 class _Receiver:
-    """Gives what each read brings, empty or not, until the port is lost or the wait runs out."""
+    """Gives the text of each read, even if empty, until the port is lost or the wait ends."""
 
     def __init__(self, name: str, baud: int, silence: float) -> None:
         from tinygauss.link.ports import open_port
@@ -104,7 +125,7 @@ def _whole_lines(samples: Samples, receiver: _Receiver, first_lines: int) -> Ite
         if not started and text and re.search(r"\d|nan|inf", text):
             receiver.keep_waiting()  # until the form of a row is known, any number may be a sample
         pending += text or ""
-        # A last CR waits for its LF, lest the two count as two line ends.
+        # Leave a CR at the very end for the next turn, since an LF may still follow it.
         pending = _LINE_END.sub("\n", pending + "\n" * (ended and pending.endswith("\r")))
         lines, _, rest = pending.rpartition("\n")
         ripe = time.monotonic() > due if started else pending.count("\n") >= first_lines
@@ -120,7 +141,10 @@ def _whole_lines(samples: Samples, receiver: _Receiver, first_lines: int) -> Ite
 
 
 def _without_cut_line(samples: Samples, lines: str) -> str:
-    """The first line is whole if another starts with the same digit and is written like it."""
+    """Skip the first line if its start may be missing.
+
+    It counts as whole if another line starts with the same digit and is written in the same way.
+    """
     first, *others = (re.sub(r"(?<=[\d.,])\d", "0", line) for line in lines.split("\n"))
     if not first or first in others:
         return lines

@@ -1,4 +1,4 @@
-"""The two columns of a measured profile. Unlike samples, no row of it may be left out."""
+"""Reads the two columns of a measured profile. A row that cannot be read is always an error."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -43,10 +43,29 @@ def read_profile(
     encoding: str = ENCODING,
     range: tuple[float, float] | None = None,
 ) -> ProfileRows:
-    """Read a text of up to MOST_PROFILE_ROWS rows, passing over its header and footer.
+    """Read the positions and intensities in a text file, skipping its header and footer.
 
-    `columns` gives the position's and the intensity's, by name or by number from 1. Rows whose
-    position is outside `range` may have an intensity that is not finite.
+    Parameters
+    ----------
+    path : str or Path
+    columns : pair of str or int, optional
+        The position's column and the intensity's, by name or by position from 1.
+    decimal, encoding
+        As for `read_samples`.
+    range : (float, float), optional
+        A row whose position is outside it may have an intensity that is not finite.
+
+    Returns
+    -------
+    ProfileRows
+        The rows in the file's order, at most MOST_PROFILE_ROWS of them.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("beam.csv").write_text("x;I\\n0,5;2\\n1,5;7\\n")
+    >>> read_profile("beam.csv").positions
+    array([0.5, 1.5])
     """
     name = display_name(path)
     if columns is not None and (isinstance(columns, str) or len(columns) != 2):
@@ -115,7 +134,7 @@ def _rows(
 
 
 def _is_broken_row(line: TextLine, row_format: RowFormat) -> bool:
-    """Tells a damaged first or last row, which still has one of its numbers, from a footer."""
+    """Is this a damaged row that still has one of its numbers, and not a header or footer?"""
     if len(line.text) > LONGEST_ROW or re.match(COMMENT, line.text):
         return False
     cells, index = row_format.dialect.fields(line.text), min(row_format.chosen)
@@ -128,7 +147,7 @@ def _is_broken_row(line: TextLine, row_format: RowFormat) -> bool:
     if len(cells) < 2 and line.number < row_format.example.lines[0].number:
         return False  # a header that gives the number of rows
     if row_format.dialect.separator is None and len(cells) > len(row_format.example.forms):
-        # Unless it is a sentence that opens with a number.
+        # A row with extra cells opens with two numbers. A sentence may open with one.
         return all(re.fullmatch(row_format.dialect.number, cell) for cell in cells[:2])
     opens = index < len(cells) and re.fullmatch(row_format.dialect.number, cells[index])
     return bool(opens) and row_format.example.forms[index] == Form()

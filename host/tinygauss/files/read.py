@@ -25,11 +25,32 @@ def read_samples(
     decimal: Decimal | None = None,
     encoding: str = ENCODING,
 ) -> Samples:
-    """Read .npy, WAV, raw samples of `dtype`, or text, in constant memory; "-" is standard input.
+    """Read samples from a .npy, WAV, raw or text file, in constant memory.
 
-    `column` is a name, a label, or a number from 1. `decimal` settles a comma that could be read
-    two ways. A missing value comes as NaN. Problems raise InputError while the chunks are being
-    taken.
+    Parameters
+    ----------
+    path : str or Path
+        The file, or "-" for standard input.
+    column : str or int, optional
+        A column's name, a label, or a position counted from 1.
+    dtype : optional
+        The type of the samples in a raw file, such as "int16".
+    decimal : "point" or "comma", optional
+        Settles a comma that could be a separator or a decimal mark.
+    encoding : str
+        Of a text file.
+
+    Returns
+    -------
+    Samples
+        Iterate over it to get NumPy arrays. A missing value comes as NaN. The file is read only
+        then, so that is also when a bad file raises InputError.
+
+    Examples
+    --------
+    >>> _ = Path("log.txt").write_text("booting\\nnoise: 0.5\\nnoise: -1.25\\n")
+    >>> list(read_samples("log.txt"))
+    [array([ 0.5 , -1.25])]
     """
     raw = None if dtype is None else raw_type(dtype)
 

@@ -43,10 +43,10 @@ def encode(knots: Floats, masses: Floats) -> bytes:
 @dataclass(frozen=True)
 class Contents:
     knots: Floats
-    chances: Floats
-    """Of each triangle: the exact share of the 2^32 words that pick it."""
+    probabilities: Floats
+    """For each triangle, the exact share of the 2^32 random words that pick it."""
     pickers: Integers
-    """For each triangle that has a chance, a word that picks it."""
+    """For each triangle that can be picked, one word that picks it."""
 
 
 def decode(table: bytes) -> Contents:
@@ -58,17 +58,18 @@ def decode(table: bytes) -> Contents:
     count = len(slots)
     aliases = slots.astype(np.int64) & (1 << (count - 1).bit_length()) - 1
     edges = np.arange(count + 1) * WORDS
-    starts = -(-edges // count)  # the first word of each slot, and the first that it passes on
+    # The first word of each slot. `splits` is the first word that the slot hands to its alias.
+    starts = -(-edges // count)
     splits = np.minimum(-(-(edges[:-1] + slots - aliases) // count), starts[1:])
     kept, passed = splits - starts[:-1], starts[1:] - splits
     pickers = starts[:-1].copy()
     pickers[aliases[passed > 0]] = splits[passed > 0]
-    chances = (kept + np.bincount(aliases, passed, count)) / WORDS
-    return Contents(knots.view("<f4").astype(np.float64), chances, pickers)
+    probabilities = (kept + np.bincount(aliases, passed, count)) / WORDS
+    return Contents(knots.view("<f4").astype(np.float64), probabilities, pickers)
 
 
 def table_distribution(table: bytes, name: str = "the table") -> PiecewiseLinear:
     """The distribution that a table's words describe, before rounding to float32."""
     contents = decode(table)
-    heights = contents.chances / np.diff(contents.knots).repeat(2)
+    heights = contents.probabilities / np.diff(contents.knots).repeat(2)
     return PiecewiseLinear(contents.knots.repeat(2)[1:-1], heights, name)

@@ -1,4 +1,4 @@
-"""Turns any law into fine cells between float32 values, from which knots are then chosen."""
+"""Cuts a distribution into fine cells between float32 values. Knots are chosen from their ends."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,8 @@ from tinygauss.profiles.format import LARGEST_KNOT, LEAST_KNOT
 from tinygauss.profiles.piecewise import Floats, PiecewiseLinear
 from tinygauss.stats.distributions import Distribution, describe
 
-_TAILS = 0.5 ** np.arange(1, 34)  # a table ends where less than one word in 2^32 would go on
+# A table ends where the probability beyond is 2^-33, which 32 random bits cannot reach.
+_TAILS = 0.5 ** np.arange(1, 34)
 _MOST_ADDED_CELLS = 1 << 15  # ends the search where a cdf is noisy
 
 
@@ -24,55 +25,63 @@ class SourceGrid:
     """For each end, whether it borders on a stretch of zero and so must be a knot."""
 
     def rounding_error(self) -> float:
-        """About the u-error of float32 alone: the chance of half a step, where that is largest."""
+        """Estimates the u-error that rounding to float32 causes by itself.
+
+        That is the probability of half a float step, at the place where this is largest.
+        """
         ends = self.points[::2]
         steps = _step(np.maximum(np.abs(ends[:-1]), np.abs(ends[1:])))
         return float(np.max(np.diff(self.below[::2]) * np.minimum(steps / np.diff(ends), 1)) / 2)
 
 
-def survey(law: Distribution, gaps: Floats, tolerance: float) -> SourceGrid:
-    """Within a cell, the law's cdf is a parabola to about `tolerance` × the root of its mass."""
-    low, high = law.support()
-    tails = np.concatenate([law.ppf(_TAILS), law.ppf(1 - _TAILS)])
+def make_grid(distribution: Distribution, gaps: Floats, tolerance: float) -> SourceGrid:
+    """Make cells in which the cdf is a parabola, to about `tolerance` × √(the cell's mass)."""
+    low, high = distribution.support()
+    tails = np.concatenate([distribution.ppf(_TAILS), distribution.ppf(1 - _TAILS)])
     if not low < high or np.isnan(tails).all():
-        raise InputError(f"{describe(law)} is not defined. Check its parameters.")
+        raise InputError(f"{describe(distribution)} is not defined. Check its parameters.")
     first = max(_knot_toward(np.array([low]), 1)[0], _knot_toward(np.nanmin(tails), -1))
     last = min(_knot_toward(np.array([high]), -1)[0], _knot_toward(np.nanmax(tails), 1))
-    # Rounded away from the zeros, so that no float inside one is left in a cell with mass.
+    # Round each gap's ends outwards, so that no float inside a gap falls in a cell with mass.
     gaps = np.column_stack([_knot_toward(gaps[:, 0], -1), _knot_toward(gaps[:, 1], 1)])
-    seeds = law.positions if isinstance(law, PiecewiseLinear) else tails[~np.isnan(tails)]
+    seeds = (
+        distribution.positions
+        if isinstance(distribution, PiecewiseLinear)
+        else tails[~np.isnan(tails)]
+    )
     ends = np.unique(np.concatenate([_knot(seeds), gaps.ravel(), [first, last]]))
-    ends = _refine(law, ends[(ends >= first) & (ends <= last)], tolerance)
+    ends = _refine(distribution, ends[(ends >= first) & (ends <= last)], tolerance)
 
     middles = (ends[:-1] + ends[1:]) / 2
     empty = np.searchsorted(gaps[:, 0], middles) > np.searchsorted(gaps[:, 1], middles)
     if empty.all():
         raise InputError(
-            f"float32 cannot resolve {describe(law)}, which lies between {np.nanmin(tails):.12g} "
-            f"and {np.nanmax(tails):.12g}. Measure positions from its centre, in units near its "
-            "width."
+            f"float32 cannot resolve {describe(distribution)}, which lies between "
+            f"{np.nanmin(tails):.12g} and {np.nanmax(tails):.12g}. Measure positions from its "
+            "centre, in units near its width."
         )
     lit = np.flatnonzero(~empty)
     ends, empty = ends[lit[0] : lit[-1] + 2], empty[lit[0] : lit[-1] + 1]
     points = np.interp(np.arange(2 * len(ends) - 1) / 2, np.arange(len(ends)), ends)
-    below = np.clip(law.cdf(points), 0, 1)
+    below = np.clip(distribution.cdf(points), 0, 1)
     if np.isnan(below).any():
         raise InputError(
-            f"{describe(law)} has no cdf at {points[np.isnan(below)][0]:g}. Check its parameters."
+            f"{describe(distribution)} has no cdf at {points[np.isnan(below)][0]:g}. "
+            "Check its parameters."
         )
     fixed = np.diff(empty, prepend=True, append=True)
-    return SourceGrid(points, _level_gaps(law, points, below, fixed), fixed)
+    return SourceGrid(points, _level_gaps(distribution, points, below, fixed), fixed)
 
 
-def _refine(law: Distribution, ends: Floats, tolerance: float) -> Floats:
-    """Halve each cell until the cdf at its quarters lies on the parabola through the rest."""
+def _refine(distribution: Distribution, ends: Floats, tolerance: float) -> Floats:
+    """Halve each cell until the cdf at its quarters fits a parabola through its other points."""
     left, right = ends[:-1], ends[1:]
-    if isinstance(law, PiecewiseLinear):  # rows this close together need no help
-        heavy = np.diff(law.cdf(ends)) > 4 * tolerance
+    if isinstance(distribution, PiecewiseLinear):  # cells with less mass are accurate enough
+        heavy = np.diff(distribution.cdf(ends)) > 4 * tolerance
         left, right = left[heavy], right[heavy]
     found, room = [ends], _MOST_ADDED_CELLS
     while len(left) and room > 0:
-        a, b, c, d, e = law.cdf(np.linspace(left, right, 5))
+        a, b, c, d, e = distribution.cdf(np.linspace(left, right, 5))
         miss = np.maximum(np.abs(b - (3 * a + 6 * c - e) / 8), np.abs(d - (3 * e + 6 * c - a) / 8))
         miss = np.maximum(miss, np.abs(c - (a + e) / 2) - (e - a) / 4)  # a density below zero
         middle = _knot((left + right) / 2)
@@ -85,11 +94,11 @@ def _refine(law: Distribution, ends: Floats, tolerance: float) -> Floats:
 
 
 def _level_gaps(
-    law: Distribution, points: Floats, below: Floats, fixed: NDArray[np.bool_]
+    distribution: Distribution, points: Floats, below: Floats, fixed: NDArray[np.bool_]
 ) -> Floats:
     """Give the mass that rounding left outside the ends, or in a gap, to the nearest cell."""
     borders = 2 * np.flatnonzero(fixed)[1:-1].reshape(-1, 2)
-    levels = law.cdf(points[borders].mean(axis=1))
+    levels = distribution.cdf(points[borders].mean(axis=1))
     for (start, stop), level in zip(borders.tolist(), levels.tolist(), strict=True):
         below[start : stop + 1] = level
     below[[0, -1]] = 0, 1

@@ -1,7 +1,8 @@
-"""Chooses the knots: starting from all of a survey's cells, join those that lose least by it.
+"""Chooses the knots. Starts from all the cells of the grid, and joins those that add least error.
 
-A piece has exactly the law's mass, so errors never add up from piece to piece. Within it, the share
-of that mass below t in [0, 1] is t + lean t (1 − t). Lean 1 is a falling triangle, −1 a rising one.
+Each piece between two knots has exactly the distribution's mass, so errors never add up from piece
+to piece. Within a piece, the share of its mass below t in [0, 1] is t + lean t (1 − t). A lean of 1
+is a falling triangle, and −1 a rising one.
 """
 
 from dataclasses import dataclass
@@ -12,8 +13,9 @@ import numpy as np
 from tinygauss.profiles.grid import SourceGrid
 from tinygauss.profiles.piecewise import Floats, Integers
 
-# Among n samples, the count in a piece of mass m varies by √(n m). So a light piece, as in a tail,
-# is held to a smaller error than the u-error asks, or a long test would see it.
+# Among n samples, the count in a piece of mass m varies by √(n m). A long test would therefore see
+# an error in a light piece, as in a tail, that the u-error allows. So such pieces are held to a
+# smaller error.
 _FULL_MASS = 0.1
 _LEAST_MASS = 1e-9
 
@@ -37,7 +39,7 @@ class Pieces:
 def choose_knots(cells: SourceGrid, limit: float, ample: int, most: int) -> Integers:
     """Indices of points that keep each piece's error under `limit`, if `most` pieces can.
 
-    Up to `ample` pieces are spent on holding light ones to less.
+    The stricter limit for light pieces applies only as long as `ample` pieces are enough for it.
     """
     knots = np.arange(0, len(cells.points), 2)
     knots = _thin(cells, knots, 1, limit, strict=True)
@@ -64,7 +66,10 @@ def fit(cells: SourceGrid, knots: Integers) -> Pieces:
 def _thin(
     cells: SourceGrid, knots: Integers, wanted: int, limit: float, *, strict: bool
 ) -> Integers:
-    """Each pass tries every other knot, since dropping one changes the cost of its neighbours."""
+    """Drop knots until `wanted` pieces are left, or until the error would pass `limit`.
+
+    Each pass tries every second knot, since dropping one changes the cost of its neighbours.
+    """
     idle_passes = 0
     for offset in cycle((0, 1)):
         excess = len(knots) - 1 - wanted

@@ -30,7 +30,28 @@ def load_profile(
     decimal: Decimal | None = None,
     encoding: str | None = None,
 ) -> Distribution:
-    """The Profile in a file or, if there is no such file, one such as "gamma(2, scale=3)"."""
+    """Load what `tinygauss table` takes: a measured profile, or a SciPy distribution by name.
+
+    Parameters
+    ----------
+    source : str or Path
+        A file of positions and intensities or, if there is no such file, a name such as
+        "gamma(2, scale=3)".
+    radial, range, baseline
+        As for `Profile`.
+    columns, decimal, encoding
+        As for `tinygauss.files.read_profile`.
+
+    Returns
+    -------
+    Profile or a frozen SciPy distribution
+        Pass it to `make_table`.
+
+    Examples
+    --------
+    >>> float(load_profile("gamma(2, scale=3)").mean())
+    6.0
+    """
     call = _CALL.fullmatch(source) if isinstance(source, str) else None
     if call and not os.path.isfile(source):  # noqa: PTH113 (never raises)
         distribution = _freeze(call[1], call[2] or "()")
@@ -47,8 +68,8 @@ def load_profile(
     notes = rows.notes
     if count := rows.passed_over.count:
         first = rows.passed_over.first[0]
-        amount = "" if count == 1 else f"{count:,} lines that are no rows, first "
-        notes += (f"Passed over {amount}line {first.number}: {first.text!r}.",)
+        amount = "" if count == 1 else f"{count:,} lines that are not rows, first "
+        notes += (f"Skipped {amount}line {first.number}: {first.text!r}.",)
     return Profile(
         rows.positions,
         rows.intensities,
@@ -86,5 +107,5 @@ def _freeze(name: str, arguments: str) -> Distribution:
 
 
 def _number(node: ast.expr) -> float:
-    """Nothing is evaluated. Going through the text admits `inf`, as truncnorm needs."""
+    """Read a number without evaluating any code. Going through its text also admits `inf`."""
     return float(ast.unparse(node))

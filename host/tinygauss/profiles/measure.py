@@ -1,8 +1,7 @@
-"""How far a table's samples are from a law. The samples come from the C sampler itself.
+"""How far a table's samples are from a distribution. They come from the C sampler itself.
 
-The u-error is the largest gap between the two distribution functions, which is also the largest
-|F(x) − u| for the samples' quantile x of u. At each x that is tried the gap is exact: it counts the
-words that give a float32 up to x.
+The u-error is the largest gap between the two distribution functions. At each x that is tried, the
+gap is exact: it counts the random words that give a float32 up to x.
 """
 
 import numpy as np
@@ -19,7 +18,7 @@ _ZOOMED, _ZOOM = 64, 256
 _TEST_CELLS = 1 << 12
 
 
-def u_error(table: bytes, law: Distribution, corners: Floats) -> float:
+def u_error(table: bytes, distribution: Distribution, corners: Floats) -> float:
     """Try `corners` and points across every piece, and then look closely around the worst."""
     sampler, ideal = _Sampler(table), table_distribution(table)
     knots = sampler.knots
@@ -27,34 +26,34 @@ def u_error(table: bytes, law: Distribution, corners: Floats) -> float:
     x = np.union1d(corners, np.linspace(knots[:-1], knots[1:], steps + 1))
     if len(x) > _PROBES:
         rounding = ideal.pdf(x) * np.abs(np.spacing(x.astype(np.float32))) / 2
-        promise = np.abs(ideal.cdf(x) - law.cdf(x)) + rounding
+        promise = np.abs(ideal.cdf(x) - distribution.cdf(x)) + rounding
         tried = np.argpartition(promise, -_PROBES)[-_PROBES:]
     else:
         tried = np.arange(len(x))
-    errors = _errors(sampler, law, x[tried])
+    errors = _errors(sampler, distribution, x[tried])
     worst = tried[np.argsort(errors)[-_ZOOMED:]]
     around = np.linspace(x[np.maximum(worst - 1, 0)], x[np.minimum(worst + 1, len(x) - 1)], _ZOOM)
-    return float(max(errors.max(), _errors(sampler, law, around.ravel()).max()))
+    return float(max(errors.max(), _errors(sampler, distribution, around.ravel()).max()))
 
 
-def distance(table: bytes, law: Distribution) -> float:
-    """What each sample adds to a chi-square statistic against `law`, over fine cells.
+def distance(table: bytes, distribution: Distribution) -> float:
+    """How much each sample adds to a chi-square statistic against `distribution`, in fine cells.
 
-    This is Hellinger's form of it, which stays finite where the law has no mass.
+    This is Hellinger's form of it, which stays finite where the distribution has no mass.
     """
     ideal = table_distribution(table)
     knots = ideal.positions[::2]
     even = np.linspace(*ideal.support(), _TEST_CELLS)
     edges = np.union1d(even, np.linspace(knots[:-1], knots[1:], 5))
-    ours, theirs = (np.sqrt(np.abs(np.diff(each.cdf(edges)))) for each in (ideal, law))
+    ours, theirs = (np.sqrt(np.abs(np.diff(each.cdf(edges)))) for each in (ideal, distribution))
     return float(4 * np.sum((ours - theirs) ** 2))
 
 
-def _errors(sampler: "_Sampler", law: Distribution, near: Floats) -> Floats:
+def _errors(sampler: "_Sampler", distribution: Distribution, near: Floats) -> Floats:
     """The samples' cdf is a staircase; the gap is largest at a step's top or at its foot."""
     x = near.astype(np.float32)
     before = np.nextafter(x, np.float32(-np.inf))
-    wanted = law.cdf(x.astype(np.float64))
+    wanted = distribution.cdf(x.astype(np.float64))
     gaps: Floats = np.maximum(
         sampler.cdf(x.astype(np.float64)) - wanted, wanted - sampler.cdf(before.astype(np.float64))
     )
@@ -66,13 +65,16 @@ class _Sampler:
         contents = decode(table)
         self.knots = contents.knots
         self._table = ffi.from_buffer("uint32_t[]", table)
-        self._falling, self._rising = contents.chances[::2], contents.chances[1::2]
+        self._falling, self._rising = contents.probabilities[::2], contents.probabilities[1::2]
         self._below = np.concatenate([[0], np.cumsum(self._falling + self._rising)])
         self._by_rising = self._rising > self._falling
         self._pickers = np.where(self._by_rising, contents.pickers[1::2], contents.pickers[::2])
 
     def cdf(self, x: Floats) -> Floats:
-        """The chance of a sample up to x. Within a piece, samples grow with the fraction."""
+        """The probability of a sample up to x.
+
+        Within a piece, samples rise with the random fraction, so a binary search counts them.
+        """
         piece = np.searchsorted(self.knots[1:-1], x, side="right")
         count = np.zeros(len(x), np.int64)  # of fractions that give no more than x
         for bit in reversed(range(_FRACTION_BITS + 1)):

@@ -18,13 +18,30 @@ Where = Callable[[int], str]
 
 
 class Profile(PiecewiseLinear):
-    """Relative intensities at rising or falling positions, linear between them.
+    """A measured distribution: intensities at some positions, and straight lines between them.
 
-    radial: the positions are radii, and each intensity counts for the whole ring.
-    range: (low, high); only the rows from `low` to `high` count.
-    baseline: a level to subtract, or "auto" for that of the profile's ends. Rows that then hold
-        nothing but noise are set to zero.
-    lines: where the rows are in their file, for messages.
+    It has `pdf`, `cdf`, `sf`, `ppf` and `support`, like a frozen SciPy distribution.
+
+    Parameters
+    ----------
+    positions : array_like
+        They may rise or fall, but not turn back. A repeated one makes a step.
+    intensities : array_like
+        In any unit. A little noise below zero is clipped.
+    radial : bool
+        The positions are radii, and each intensity counts for its whole ring.
+    range : (float, float), optional
+        Only the rows at these positions and between them count.
+    baseline : float or "auto", optional
+        A level to subtract; "auto" takes it from the profile's ends. Rows that then hold only
+        noise are set to zero.
+    name, lines, notes : optional
+        For messages: the file's name, each row's line number, and what the reader has noted.
+
+    Examples
+    --------
+    >>> float(Profile([0, 1, 2], [0, 5, 0]).cdf(1))
+    0.5
     """
 
     def __init__(

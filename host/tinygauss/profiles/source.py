@@ -1,4 +1,4 @@
-"""A table as C source and header. No text of the user's gets into them unfiltered."""
+"""Writes a table as a C source and header. The user's text is filtered before it gets into them."""
 
 import re
 from collections.abc import Callable
@@ -69,7 +69,10 @@ _VERSION_CHECK = f"""\
 
 
 def _filled_in(template: str) -> Callable[[bytes], bool]:
-    """Knows the template under any layout, but not once the user has added code to it."""
+    """Make a test for files that were written from this template.
+
+    It ignores white space, so a reformatted file passes. One with anything added does not.
+    """
     fields = {
         "banner": re.escape(_BANNER.replace(" ", "")) + r'.{1,40}?Profile:"[^"]*"//.{1,80}?',
         "version_check": r'#if!defined\(TG_TABLE_FORMAT\)[^#]*#error"[^"]*"#endif',
@@ -95,9 +98,9 @@ class CFiles:
 
 
 def name_c_files(path: StrPath, name: str | None = None, *inputs: StrPath) -> CFiles:
-    """Refuses files that may not be written.
+    """The files and the array for a table. Raises InputError if the files may not be written.
 
-    The array's name always ends in _table, so it is no keyword and no function of libc.
+    The array's name always ends in _table, so it cannot be a keyword or a function of libc.
     """
     source = Path(path)
     if source.suffix not in _C_SOURCE.suffixes:

@@ -1,4 +1,4 @@
-"""Builds a table, measures it, and says what stood in the way of the u-error."""
+"""Builds a table, measures its error, and says what kept that from being smaller."""
 
 import warnings
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,7 @@ from tinygauss.profiles.format import (
     table_bytes,
     table_distribution,
 )
-from tinygauss.profiles.grid import SourceGrid, survey
+from tinygauss.profiles.grid import SourceGrid, make_grid
 from tinygauss.profiles.knots import choose_knots, fit
 from tinygauss.profiles.piecewise import Floats, PiecewiseLinear
 from tinygauss.profiles.profile import Profile
@@ -29,16 +29,18 @@ from tinygauss.stats.distributions import Distribution, describe
 
 U_ERROR = 1e-6
 FIRMWARE_BYTES = 32768
-"""What the firmware takes. A table grows past it only where the u-error demands that."""
+"""The most that the firmware holds. A table grows past it only if the u-error needs that."""
 
 _LEAST_U_ERROR, _MOST_U_ERROR = 1e-8, 0.1
-_MOST_ROUNDING_ERROR = 1e-3  # past this, samples take only some hundred values
+_MOST_ROUNDING_ERROR = 1e-3  # beyond this, the samples take only a few hundred values
 _UNSEEN_DISTANCE = 1e-7  # shifts a chi-square statistic of 10^8 samples by 10
 _ATTEMPTS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A sampler table, as `make_table` gives it. `profile` is what it was made from."""
+
     words: bytes = field(repr=False)
     """The array that `tg_table_f32` reads, little-endian."""
     profile: Distribution = field(repr=False)
@@ -69,11 +71,29 @@ class Table:
         return self.profile if is_true else self.law
 
     def job(self, **settings: Any) -> Job:
-        """For any target. `settings` are the seed and the stream."""
+        """A `Job` that draws from this table on any target. `settings` are its seed and stream."""
         return Job("profile", table=self.words, distribution=self.reference(), **settings)
 
     def write_c(self, path: StrPath, *, name: str | None = None) -> CFiles:
-        """Write FILE.c and FILE.h. The array is FILE_table unless it is given a `name`."""
+        """Write the table as a C source file, with a header beside it.
+
+        Parameters
+        ----------
+        path : str or Path
+            FILE.c. An existing file is replaced only if it is a generated table.
+        name : str, optional
+            The array is called NAME_table; by default FILE_table.
+
+        Returns
+        -------
+        CFiles
+            The two paths and the array's name.
+
+        Examples
+        --------
+        >>> make_table(Profile([0, 1], [1, 2])).write_c("ramp.c").array
+        'ramp_table'
+        """
         summary = f"{self.pieces} pieces, {self.size} bytes, u-error {self.u_error:.2g}"
         title = PurePath(self.name).name  # a folder would differ from machine to machine
         return write_c(path, self.words, title, summary, name)
@@ -82,10 +102,28 @@ class Table:
 def make_table(
     profile: Distribution, *, u_error: float | None = None, max_bytes: int | None = None
 ) -> Table:
-    """A table for a Profile or a frozen continuous distribution of scipy.stats.
+    """Build the table from which `tg_table_f32` draws samples of a distribution.
 
-    u_error: a bound that is met, or else InputError says why not. If it is left out the aim is
-        U_ERROR, and a note says so where float32 or `max_bytes` allows no better.
+    Parameters
+    ----------
+    profile : Profile or a frozen continuous SciPy distribution
+    u_error : float, optional
+        The largest gap to allow between the distribution functions of the samples and the
+        profile. If it cannot be met, InputError says why. By default the aim is 1e-6, and a miss
+        only adds a note.
+    max_bytes : int, optional
+        The most that the table may take.
+
+    Returns
+    -------
+    Table
+        Give it to `Generator.profile`, or write it out with its `write_c`.
+
+    Examples
+    --------
+    >>> table = make_table(Profile([0, 1, 3], [0, 2, 0]))
+    >>> table.size, table.u_error < 1e-6
+    (36, True)
     """
     _check_arguments(profile, u_error, max_bytes)
     aim = u_error or U_ERROR
@@ -93,7 +131,7 @@ def make_table(
     ample = min(most, pieces_within(FIRMWARE_BYTES))
     gaps, gap_notes = _gaps_to_keep(profile, ample, most)
     with warnings.catch_warnings(action="ignore"):  # SciPy's, from far out in the tails
-        cells = survey(profile, gaps, aim / 64)
+        cells = make_grid(profile, gaps, aim / 64)
         table = _closest_table(profile, cells, aim, ample, most)
     notes = (profile.notes if isinstance(profile, Profile) else ()) + gap_notes
     if table.u_error > aim:
@@ -106,15 +144,20 @@ def make_table(
 
 
 def _closest_table(
-    law: Distribution, cells: SourceGrid, aim: float, ample: int, most: int
+    distribution: Distribution, cells: SourceGrid, aim: float, ample: int, most: int
 ) -> Table:
-    """The fit sees neither rounding nor what lies between its points, so it leaves them room."""
+    """Build tables with ever tighter limits, until the measured u-error meets `aim`.
+
+    The fit sees neither rounding nor what lies between its points, so its limit leaves a margin.
+    """
     rounding = cells.rounding_error()
     limit = 0.9 * max(aim - rounding, aim / 8)
     for _ in range(_ATTEMPTS):
         knots = choose_knots(cells, limit, ample, most)
         words = encode(cells.points[knots], fit(cells, knots).triangles())
-        table = Table(words, law, measure.u_error(words, law, cells.points), len(knots) - 1)
+        table = Table(
+            words, distribution, measure.u_error(words, distribution, cells.points), len(knots) - 1
+        )
         if table.u_error <= aim or table.pieces == most or rounding > aim:
             break
         limit /= 2
@@ -141,16 +184,18 @@ def _check_arguments(profile: Distribution, u_error: float | None, max_bytes: in
         )
 
 
-def _gaps_to_keep(law: Distribution, ample: int, most: int) -> tuple[Floats, tuple[str, ...]]:
-    """Every stretch of zero, but for the narrowest that clipping made if those are too many."""
-    gaps = law.gaps() if isinstance(law, PiecewiseLinear) else np.empty((0, 2))
-    clipped = law.clipped_positions if isinstance(law, Profile) else np.empty(0)
+def _gaps_to_keep(
+    distribution: Distribution, ample: int, most: int
+) -> tuple[Floats, tuple[str, ...]]:
+    """The stretches of zero to keep. If clipping made too many, its narrowest are dropped."""
+    gaps = distribution.gaps() if isinstance(distribution, PiecewiseLinear) else np.empty((0, 2))
+    clipped = distribution.clipped_positions if isinstance(distribution, Profile) else np.empty(0)
     is_noise = np.searchsorted(clipped, gaps[:, 0]) < np.searchsorted(clipped, gaps[:, 1], "right")
     measured = int(np.count_nonzero(~is_noise))
     if 2 * measured + 1 > most:
         raise InputError(
-            f"{describe(law)} has {measured:,} stretches of zero, and keeping samples out of them "
-            f"takes at least {table_bytes(2 * measured + 1):,} bytes; the table may have "
+            f"{describe(distribution)} has {measured:,} stretches of zero, and keeping samples out "
+            f"of them takes at least {table_bytes(2 * measured + 1):,} bytes; the table may have "
             f"{table_bytes(most):,}. Allow more bytes, or merge neighbouring rows."
         )
     widths = np.where(is_noise, gaps[:, 1] - gaps[:, 0], np.inf)

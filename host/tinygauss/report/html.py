@@ -32,7 +32,19 @@ def render(outcome: Outcome) -> str:
 
 
 def write_report(outcome: Outcome, path: StrPath) -> None:
-    """Replaces an earlier report, but no other file."""
+    """Write an outcome as one HTML page that loads nothing from elsewhere.
+
+    Parameters
+    ----------
+    outcome : Outcome
+    path : str or Path
+        An existing file is replaced only if it is an earlier report.
+
+    Examples
+    --------
+    >>> from tinygauss.results import Provenance
+    >>> write_report(Outcome("verify", Provenance("python check.py")), "check.html")
+    """
     REPORT.write(path, render(outcome))
 
 

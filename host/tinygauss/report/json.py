@@ -12,7 +12,23 @@ FORMAT_VERSION = 1
 
 
 def to_json(result: Any) -> str:
-    """Write a result dataclass, or a mapping of them, with `format_version` as its first key."""
+    """Turn a result into strict JSON, with `format_version` as its first key.
+
+    Parameters
+    ----------
+    result
+        An Outcome, any other result dataclass, or a mapping of them.
+
+    Returns
+    -------
+    str
+        A number that is not finite is written as null.
+
+    Examples
+    --------
+    >>> to_json({"p": float("nan")})
+    '{"format_version": 1, "p": null}'
+    """
     return json.dumps({"format_version": FORMAT_VERSION, **_plain(result)}, allow_nan=False)
 
 

@@ -22,7 +22,7 @@ from tinygauss.stats.result import Band, Curves, Histogram, Quantiles
 _INK, _MUTED, _RULE = "#1c2430", "#5b6676", "#e3e7ed"
 _DATA, _FILL, _BAND, _OUTSIDE = "#1f63b8", "#a9c8ee", "#e2eaf4", "#c2410c"
 _STYLE = {
-    "svg.fonttype": "none",  # words stay words
+    "svg.fonttype": "none",  # text is stored as text, not as outlines
     "svg.hashsalt": "tinygauss",  # the same result gives the same page
     "text.parse_math": False,  # a $ in a name is no formula
     "font.size": 8.5,
@@ -174,7 +174,7 @@ def _shortened(name: str) -> str:
 
 @contextmanager
 def _style() -> Iterator[None]:
-    """Ours alone: a user's matplotlibrc might, for one, hand the labels to TeX."""
+    """Use only our own style. A user's matplotlibrc might, for example, hand the labels to TeX."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text
         yield

@@ -11,14 +11,23 @@ from tinygauss.report import text
 from tinygauss.results import Outcome, Section, SpeedRow, Trial
 from tinygauss.stats.result import Check, Verdict
 
-_MEANINGS = {"twin": "the same C built for this computer; "}
+_MEANINGS = {"twin": "the same C built for this computer, on "}
 _STYLES = {Verdict.PASSED: "green", Verdict.FAILED: "red", Verdict.TOO_FEW: "yellow"}
 
 
 def print_outcome(
     outcome: Outcome, console: Console | None = None, more: Sequence[RenderableType] = ()
 ) -> None:
-    """Every check for `verify`, else a row a method; then speed, `more` and the verdict."""
+    """Print an outcome as the command line does: the checks, the speeds and the verdict.
+
+    Parameters
+    ----------
+    outcome : Outcome
+    console : rich.console.Console, optional
+        By default, standard output.
+    more : sequence
+        Further Rich tables or texts, to print before the verdict.
+    """
     parts: list[RenderableType] = []
     if outcome.provenance.target:
         parts += [note(text.origin(outcome.provenance))]
@@ -94,7 +103,7 @@ def _details(section: Section) -> Iterator[RenderableType]:
         yield plain(text.checksum_sentence(section.checksum))
     yield from map(plain, section.notes)
     if section.passed_over.count:
-        yield plain(text.passed_over_sentence(section.passed_over), "yellow")
+        yield plain(text.skipped_sentence(section.passed_over), "yellow")
         for line in section.passed_over.first:
             yield plain(f"  line {line.number}: {line.text}")
 
@@ -106,7 +115,9 @@ def _p_value(check: Check | None) -> Text:
 
 
 def _overview(sections: Sequence[Section]) -> Group:
-    """The first trial in four p-values and a verdict, and any later one as its verdict."""
+    """One row for each method: four p-values and the verdict of its first trial, then later
+    verdicts.
+    """
     titles = list(dict.fromkeys(trial.title for part in sections for trial in part.trials))
     checksums = [section.checksum for section in sections if section.checksum]
     headings = ["method", *text.HEADLINE_CHECKS, "all checks"]

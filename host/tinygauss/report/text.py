@@ -16,7 +16,9 @@ HEADLINE_CHECKS = {
 
 
 def printable(text: object) -> str:
-    """Spell out control and direction characters, with which a name could forge a report."""
+    """Escape control and direction characters. With them, a file's name could fake a line of
+    output.
+    """
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
 
 
@@ -106,9 +108,9 @@ def checksum_sentence(checksum: Checksum) -> str:
     return f"{start} differs from the twin's ({checksum.twin:08x})."
 
 
-def passed_over_sentence(lines: SkippedLines) -> str:
+def skipped_sentence(lines: SkippedLines) -> str:
     shown = "" if lines.count == len(lines.first) else f", the first {len(lines.first)} being"
-    return f"Passed over {lines.count:,} line{'s' * (lines.count != 1)}{shown}:"
+    return f"Skipped {lines.count:,} line{'s' * (lines.count != 1)}{shown}:"
 
 
 def faults(section: Section) -> list[str]:
@@ -148,7 +150,7 @@ def conclusion(outcome: Outcome) -> str:
 
 
 def by_timing(rows: Sequence[SpeedRow]) -> dict[str, list[SpeedRow]]:
-    """The rows under words that say where their figures come from."""
+    """Group the rows by where their figures come from."""
     return {words: [row for row in rows if timing(row) == words] for words in map(timing, rows)}
 
 

@@ -1,9 +1,11 @@
-"""The statistical battery: are these samples independent draws from the stated distribution?
+"""The battery of tests: are these samples independent draws from the stated distribution?
 
-Samples are cut into blocks (blocks.py). The first block fixes the cells to count in (layout.py,
-rounding.py), one pass fills them (accumulator.py), the law is set beside the counts (tally.py),
-and the checks (checks/) give one verdict (battery.py). A failure is traced to its cause
-(causes.py), and a pass needs enough samples to mean something (power.py).
+1. The samples are cut into equal blocks (blocks.py).
+2. The first block fixes the *cells*, the bins of a very fine histogram (layout.py, rounding.py).
+3. One pass over all blocks fills the cells and other totals (accumulator.py, repetition.py).
+4. Each cell's count is set beside its probability (tally.py).
+5. The checks (checks/) give p-values, and those give one verdict (battery.py).
+6. A failure is traced to its cause (causes.py). A pass needs enough samples (power.py).
 """
 
 import lazy_loader

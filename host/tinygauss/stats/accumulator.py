@@ -12,7 +12,8 @@ from tinygauss.stats.layout import PAIR_CLASSES, Layout
 from tinygauss.stats.repetition import Copies, Streaks
 
 STRETCHES = 1024
-_WILDEST = 1e150  # samples count as no further out than this, so that their squares are finite
+# Samples further out than this count as if they lay here, so that their squares stay finite.
+_WILDEST = 1e150
 
 
 @dataclass
@@ -32,7 +33,10 @@ class Sightings:
 
 
 class Stretches:
-    """Count, sum and sum of squares along the run. Stretches double in length as it grows."""
+    """The count, sum and sum of squares of each stretch of the run, in order.
+
+    The number of stretches is fixed. When the run outgrows them, neighbours are joined.
+    """
 
     def __init__(self, length: int) -> None:
         self.length = length
@@ -63,7 +67,8 @@ class Accumulator:
         self.off_grid = Sightings()
         self.lowest, self.highest = (math.inf, 0), (-math.inf, 0)  # value and position
         self.cell_counts = np.zeros(layout.cell_count, np.int64)
-        self.beyond_cells = np.zeros(3)  # count, sum and sum of squares, standardised
+        # Count, sum and sum of squares of the samples in the two end cells, in standard units.
+        self.beyond_cells = np.zeros(3)
         self.pair_counts = np.zeros(PAIR_CLASSES**2, np.int64)
         self.power = np.zeros(layout.segment // 2 + 1)
         self.stretches = Stretches(layout.segment)
@@ -99,7 +104,7 @@ class Accumulator:
         self.copies.merge(later.copies)
 
     def mean_and_sigma(self) -> tuple[float, float]:
-        """Of all the finite samples, as they are: no cells, no fit."""
+        """The plain mean and σ of all the finite samples, with no binning and no fit."""
         mean, square = self.sums / max(self.count - self.non_finite.count, 1)
         origin, unit = self.layout.origin, self.layout.unit
         return origin + unit * float(mean), unit * math.sqrt(max(square - mean * mean, 0))
@@ -136,7 +141,8 @@ class Accumulator:
             unrounded, codes = codes, np.rint(codes)
             unrounded -= codes
             if max(unrounded.max(), -unrounded.min()) > STEP_TOLERANCE:
-                # Beyond the values that the step was found from, it is not known as well.
+                # The step is known only approximately, and its error adds up with distance. So only
+                # samples within the range that it was found from are held to it.
                 known = (block >= layout.grid_range[0]) & (block <= layout.grid_range[1])
                 self.off_grid.add(known & (np.abs(unrounded) > STEP_TOLERANCE), position)
         low, high = layout.midpoints[[1, -2]]
@@ -161,7 +167,8 @@ class Accumulator:
         if not count:
             return
         scores = self.layout.scores.take(cells[: count * length], mode="wrap").reshape(-1, length)
-        # float32 within a block, float64 across blocks: errors stay near 1e-7 at any length.
+        # Sums are in float32 within a block and float64 across blocks, so their relative error
+        # stays near 1e-7 however long the run is.
         parts = fft.rfft(scores).view(np.float32)
         squares = np.einsum("ij,ij->j", parts, parts).astype(np.float64)
         self.power += squares[::2] + squares[1::2]

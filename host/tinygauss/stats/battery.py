@@ -1,7 +1,7 @@
 """From totals to one verdict.
 
-The checks share alpha by their weights, so by Bonferroni's inequality the chance that any of them
-fails a good generator is at most alpha, however they depend on one another.
+Each check gets a share of alpha, by its weight. By Bonferroni's inequality, a good generator then
+fails any of them with a probability of at most alpha, even though the checks depend on one another.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,8 @@ from tinygauss.stats.grids import StepGrid
 from tinygauss.stats.result import Check, Verdict, Verification
 from tinygauss.stats.tally import Tally, likeliest_layout
 
-_FINE_CELL = 0.02  # with no likelier cell, rounding adds under 0.01% to σ
+# If no cell has a higher probability than this, rounding adds under 0.01% to σ.
+_FINE_CELL = 0.02
 
 
 def conclude(totals: Accumulator) -> Verification:
@@ -141,11 +142,15 @@ def _mean_and_sigma(totals: Accumulator, tally: Tally | None) -> tuple[float | N
         mean, sigma = totals.layout.claim.mean, totals.layout.claim.sigma
         return None if mean is None else float(mean), None if sigma is None else float(sigma)
     if isinstance(tally.distribution, Normal):
-        claim, law = totals.layout.claim, tally.distribution
-        # Only rounding or saturation sets a fitted figure apart from the samples' own.
+        claim, distribution = totals.layout.claim, tally.distribution
+        # The fitted figures differ from the samples' own only under coarse rounding or saturation.
+        # Elsewhere, show the samples' own, which are exact.
         if (tally.mass.max() > _FINE_CELL or claim.limits) and not totals.beyond_cells[0]:
-            return law.mean, law.sigma
+            return distribution.mean, distribution.sigma
         mean, sigma = np.nan_to_num(totals.mean_and_sigma()).tolist()
-        return mean if claim.fits_mean else law.mean, sigma if claim.fits_sigma else law.sigma
+        return (
+            mean if claim.fits_mean else distribution.mean,
+            sigma if claim.fits_sigma else distribution.sigma,
+        )
     mean, sigma, _, _ = moments.expected_moments(totals, tally)
     return mean, sigma

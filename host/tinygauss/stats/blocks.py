@@ -1,4 +1,4 @@
-"""Cuts whatever the user hands over into equal blocks, so that chunking cannot change a result."""
+"""Cuts the samples into equal blocks, so that the result does not depend on how they arrive."""
 
 from collections.abc import Iterable, Iterator
 

@@ -20,10 +20,11 @@ CORRELATION = "autocorrelation", "long-lag autocorrelation", "spectral flatness"
 _STUCK, _REPEATED = "stuck values", "repeated runs"
 _MEAN_DRIFT, _SPREAD_DRIFT = "drift of the mean", "drift of the spread"
 _PAIRS, _VALUES = "neighbouring pairs", "repeated values"
-# What these find is neither the cause nor the effect of what the others find.
+# These faults do not make other checks fail, so each is always a finding of its own.
 _SEPARATE = "non-finite values", "rounding"
 _TRUE_UNDER_CORRELATION = (*_SEPARATE, *CORRELATION, _PAIRS, "outliers", "impossible values")
-# Among checks of shape that fail equally clearly, the earlier says more.
+# When several checks of shape fail equally clearly, the earliest here gives the most useful
+# finding.
 _SHAPE = (
     *("skewness", "kurtosis", "tail reach", "outliers", "tail counts", "chi-square by region"),
     *("chi-square", "Anderson-Darling", "Kolmogorov-Smirnov"),
@@ -84,7 +85,7 @@ class Diagnosis:
         return next((name for name in names if name in self._failed), None)
 
     def _is_correlated(self) -> bool:
-        """A level shift or a repeated buffer fails the checks of correlation too."""
+        """Is correlation the cause? A level shift or a repeated buffer also fails its checks."""
         if not self._first_failed(*CORRELATION):
             return False
         return _is_correlated_throughout(self._totals) or not self._fault_in_time()
@@ -97,11 +98,11 @@ class Diagnosis:
         return check.name in _TRUE_UNDER_CORRELATION
 
     def _fault_in_time(self) -> str | None:
-        """Something that happened during the run, and that correlation would not explain."""
+        """The failed check that shows an event during the run, if correlation cannot explain it."""
         if name := self._first_failed(_STUCK, _REPEATED):
             return name
-        # Slow noise widens the scatter of a stretch's mean. So does a burst of noise, unless the
-        # loudest stretch is loud because it is off centre.
+        # The mean of a stretch scatters more than usual under slow noise, and also in a burst of
+        # noise. Allow for both. A stretch that is only off centre is not a burst.
         counts, sums, squares = self._totals.stretches.totals
         powers = squares / np.maximum(counts, 1)
         at = powers.argmax()
@@ -123,7 +124,8 @@ class Diagnosis:
             return ["tail reach"]
         if _VALUES in failed and overused_value(totals.layout.head):
             return [_VALUES]
-        # Each of these two checks also fails when only the other's figure is far out.
+        # A mean that is far out also fails the check of the variance, and the other way round. So
+        # look at which figure is really wrong.
         mean, sigma = totals.mean_and_sigma()
         wanted_mean, wanted_sigma, _, _ = moments.expected_moments(totals, tally)
         errors = {"mean": mean - wanted_mean, "variance": math.sqrt(2) * (sigma - wanted_sigma)}
@@ -137,7 +139,7 @@ class Diagnosis:
 
 
 def _is_correlated_throughout(totals: Accumulator) -> bool:
-    """Is the typical short stretch correlated? A shift of level touches only one or two."""
+    """Are most short stretches correlated? A level shift would affect only one or two of them."""
     scores = totals.layout.scores[totals.layout.head_cells()].astype(np.float64)
     rows = scores[: len(scores) // _SHORT_STRETCH * _SHORT_STRETCH].reshape(-1, _SHORT_STRETCH)
     rows = rows[np.ptp(rows, axis=1) > 0]

@@ -13,7 +13,7 @@ LARGEST = 1e300  # leaves room to look many σ out without overflow
 
 @dataclass(frozen=True)
 class Claim:
-    """What the user says of the samples. What is None is found from the samples."""
+    """What the samples should follow. A field that is None is found from the samples."""
 
     mean: float | None = None
     sigma: float | None = None

@@ -61,13 +61,16 @@ def _quantiles(totals: Accumulator, tally: Tally) -> Quantiles:
 
 def _tail_ratio(tally: Tally) -> Band:
     lower, upper = count_tails(tally, np.arange(0.5, 9, 0.125), 1.0)
-    depths = np.r_[special.ndtri(lower.chance[::-1]), -special.ndtri(upper.chance)]
-    seen, chance = np.r_[lower.seen[::-1], upper.seen], np.r_[lower.chance[::-1], upper.chance]
-    expected = tally.count * chance
+    depths = np.r_[special.ndtri(lower.probability[::-1]), -special.ndtri(upper.probability)]
+    seen, probability = (
+        np.r_[lower.seen[::-1], upper.seen],
+        np.r_[lower.probability[::-1], upper.probability],
+    )
+    expected = tally.count * probability
     # Binomial quantiles by Cornish and Fisher, rounded to whole counts.
     z = -special.ndtri(BAND_TAIL)
-    centre = expected + (z * z - 1) * (1 - 2 * chance) / 6
-    spread = z * np.sqrt(expected * (1 - chance))
+    centre = expected + (z * z - 1) * (1 - 2 * probability) / 6
+    spread = z * np.sqrt(expected * (1 - probability))
     low, high = np.maximum(np.rint(centre - spread), 0), np.rint(centre + spread)
     return Band(
         _series(depths),

@@ -22,7 +22,7 @@ class Distribution(Protocol):
 
 @dataclass(frozen=True)
 class Normal:
-    """The normal law, without the second that importing scipy.stats takes."""
+    """The normal distribution. Avoids scipy.stats, which takes a second to import."""
 
     mean: float
     sigma: float
@@ -40,11 +40,11 @@ class Normal:
         return -math.inf, math.inf
 
 
-def masses(law: Distribution, boundaries: Floats) -> Floats:
+def masses(distribution: Distribution, boundaries: Floats) -> Floats:
     """The probability between each two boundaries, to full precision in both tails."""
-    middle = int(np.searchsorted(boundaries, law.ppf(0.5)).clip(1, len(boundaries) - 1))
-    lower = np.diff(law.cdf(boundaries[: middle + 1]))
-    upper = -np.diff(law.sf(boundaries[middle:]))
+    middle = int(np.searchsorted(boundaries, distribution.ppf(0.5)).clip(1, len(boundaries) - 1))
+    lower = np.diff(distribution.cdf(boundaries[: middle + 1]))
+    upper = -np.diff(distribution.sf(boundaries[middle:]))
     mass: Floats = np.maximum(np.concatenate([lower, upper]), 0.0)
     return mass
 

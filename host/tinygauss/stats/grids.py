@@ -12,7 +12,8 @@ import numpy as np
 
 from tinygauss.stats.arrays import Floats, Values
 
-# Printing moves a value off its grid. Beyond this share of a step it is not on the grid at all.
+# Printing moves a value slightly off its grid. One that is off by more than this share of a step is
+# not on the grid at all.
 STEP_TOLERANCE = 0.25
 
 
@@ -35,13 +36,13 @@ class StepGrid:
         return np.full_like(values, self.step)
 
     def boundaries(self, edges: Floats) -> Floats:
-        """The real numbers from which rounding gives a code of at least `edges`."""
+        """For each edge, the least real number that rounds to a code at or above it."""
         return self.values(np.ceil(edges) - 0.5)
 
 
 @dataclass(frozen=True)
 class FloatGrid:
-    """Numbers of so many significant digits: binary floats, or text printed with %g or %e."""
+    """Numbers with a fixed count of significant digits: binary floats, or text from %g or %e."""
 
     base: int
     digits: int
@@ -58,7 +59,7 @@ class FloatGrid:
         return values.astype(self.code_type, copy=False)
 
     def nearest(self, values: Values) -> Floats:
-        """For a binary format."""
+        """Round to this grid, which must be a binary format."""
         fraction, exponent = np.frexp(values.astype(np.float64, copy=False))
         whole = np.rint(fraction * 2.0**self.digits)
         rounded: Floats = np.ldexp(whole, exponent - self.digits)
@@ -77,12 +78,12 @@ class FloatGrid:
         return quantum
 
     def boundaries(self, edges: Floats) -> Floats:
-        """The real numbers from which rounding gives a value of at least `edges`."""
+        """For each edge, the least real number that rounds to a value at or above it."""
         # The spacing changes at powers of the base; the one just below the edge is what counts.
         quantum = self.quantum(edges - np.abs(edges) * 1e-11)
         steps = edges / quantum
         if self.base == 10:
-            steps -= np.abs(steps) * 1e-14  # a decimal quantum is itself rounded
+            steps -= np.abs(steps) * 1e-14  # a decimal spacing is not exact in binary
         return np.where(edges == 0, 0.0, (np.ceil(steps) - 0.5) * quantum)
 
 

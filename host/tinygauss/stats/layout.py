@@ -1,7 +1,7 @@
-"""The cells, scores and lengths that one run counts with, chosen from its first block.
+"""How one run is counted: its cells, scores and segment length, chosen from its first block.
 
-Accumulators that share a layout can be merged. The layout decides only how finely the battery
-sees: expected counts are exact for any layout, so a poor guess costs power, never a false alarm.
+Accumulators that share a layout can be merged. Expected counts are exact for any layout, so a poor
+choice can hide a fault but cannot fail good samples.
 """
 
 import copy
@@ -38,7 +38,8 @@ class Layout:
         self.distribution: Distribution = claim.distribution or self._guess_normal(bulk)
         self.printings = self._possible_printings(levels)
         self.printing = self.printings[0]
-        # Sums of (sample - origin) / unit neither cancel nor overflow, whatever was stated.
+        # The samples are summed as (sample - origin) / unit. Both come from the samples, so the
+        # sums stay accurate even if the stated mean and σ are far off.
         self.origin = float(bulk[0]) if len(bulk) else 0.0
         self.unit = float(levels[-1] - levels[0]) if len(levels) > 1 else 1.0
         self._lay_cells()
@@ -60,12 +61,12 @@ class Layout:
         )
 
     def position(self, value: float, digits: int = 6) -> str:
-        """A place on the samples' axis, with `digits` more than all the samples have in common."""
+        """Format a value with `digits` digits after the leading ones that all samples share."""
         common = math.log10(max(abs(self.centre) / self.scale, 1))
         return f"{value:.{min(digits + math.floor(common), 17)}g}"
 
     def cells_of(self, codes: Values, *, clip: bool = True) -> Integers:
-        """Each code's cell. The width is a power of two, so no sample is rounded over an edge."""
+        """The cell of each code. The width is a power of two, so this arithmetic is exact."""
         if not 2.0**-100 < self.width < 2.0**100:
             codes = codes.astype(np.float64)
         cells = codes * (1 / self.width)
@@ -83,7 +84,10 @@ class Layout:
         return self.cells_of_values(self.head)
 
     def _possible_printings(self, levels: Floats) -> list[Printing | None]:
-        """What the samples may have been before they were printed. None is any real number."""
+        """The float formats that the samples may have had before they were printed.
+
+        None stands for no earlier rounding.
+        """
         is_stated_count = self.claim.step is not None and self.claim.step >= 1
         sources = [] if self.is_constant or is_stated_count else possible_sources(levels, self.grid)
         evident = [source for source in sources if is_evident(levels, self.grid, source)][:1]
@@ -122,18 +126,19 @@ class Layout:
         unit = self.grid.step if isinstance(self.grid, StepGrid) else 1.0
         origin = self.grid.origin if isinstance(self.grid, StepGrid) else 0.0
         low, high = ((end - origin) / unit for end in self._span())
-        # A few samples cannot use many cells, and are done sooner without them.
+        # A short run gains nothing from many cells, and is quicker with fewer.
         wanted = min(MOST_CELLS, 2048 + 64 * math.isqrt(len(self.head)))
         quantum = float(self.grid.quantum(np.array([self.centre]))[0]) / unit
         if isinstance(self.grid, FloatGrid) and self.grid.base == 10:
-            quantum /= 10  # as it is below the next power of ten
+            quantum /= 10  # the spacing may be ten times finer nearby
         width = max((high - low) / wanted, quantum, abs(low) * 2.0**-50)
         if not width < math.inf:
             raise InputError("the samples' step is out of all proportion to σ: check the units")
         self.width = 2.0 ** math.ceil(math.log2(width))
         self.first_cell = math.floor(low / self.width) - 4
         self.cell_count = math.ceil(high / self.width) + 4 - self.first_cell
-        if not isinstance(self.grid, StepGrid):  # it is subtracted in the samples' precision
+        # Round it to the type in which `cells_of` subtracts it.
+        if not isinstance(self.grid, StepGrid):
             self.first_cell = int(self.grid.code_type(self.first_cell))
 
         edges = (float(self.first_cell) + np.arange(self.cell_count + 1)) * self.width
@@ -166,13 +171,16 @@ class Layout:
     def _lay_serial_tests(self, mass: Floats) -> None:
         count = max(len(self.head), 1)
         below = np.cumsum(mass)
-        # Normal scores give the serial tests one null distribution for every law, and keep a wild
-        # sample from passing for a correlation.
+        # The tests of independence use each cell's *normal score*, the N(0,1) quantile of its
+        # middle. So they work alike for every distribution, and one wild sample cannot look like a
+        # correlation.
         scores = special.ndtri(np.clip(below - mass / 2, 1e-7, 1 - 1e-7))
         self.scores = (scores - mass @ scores).astype(np.float32)
         self.segment = min(max(1 << (count // 64).bit_length(), 8), LONGEST_SEGMENT)
 
-        rarest = min(max(math.sqrt(20 / count), 0.01), 0.4)  # 20 pairs in the emptiest corner
+        rarest = min(
+            max(math.sqrt(20 / count), 0.01), 0.4
+        )  # so that every pair of classes expects 20
         reach = -special.ndtri(1.05 * rarest)
         targets = special.ndtr(np.linspace(-reach, reach, PAIR_CLASSES - 1))
         starts = group_starts(mass, [0.5] if rarest > 0.3 else targets, rarest)
@@ -180,7 +188,11 @@ class Layout:
 
 
 def group_starts(mass: Floats, targets: Iterable[float], least: float) -> Integers:
-    """Cut cells into groups near the cumulative masses `targets`, each of at least `least`."""
+    """Group neighbouring cells, and return the first cell of each group.
+
+    The cuts lie near the cumulative probabilities `targets`. Each group has a probability of at
+    least `least`.
+    """
     below = np.cumsum(mass)
     starts, taken = [0], 0.0
     cuts = np.searchsorted(below - mass / 2, np.fromiter(targets, float))

@@ -1,8 +1,8 @@
-"""When samples that fail no check may pass: only if wrong ones would have failed.
+"""Decides whether there are enough samples for a pass to mean something.
 
-The yardstick is uniform noise, rounded and limited like the samples and as like them as the stated
-mean and σ allow. Wherever a pass is possible, such noise fails at least 99 times in 100.
-`benchmarks/uniform_noise.py` measures that, and is the source of the constants here.
+The yardstick is uniform noise that is rounded like the samples, and is as close to them as the
+stated mean and σ allow. Wherever a pass is possible, such noise fails at least 99 times in 100. The
+constants here are set by `benchmarks/uniform_noise.py`, which measures that.
 """
 
 import math
@@ -19,8 +19,11 @@ from tinygauss.stats.tally import Tally
 FEWEST_TO_CHECK = 100  # below this the p-values of the large-sample checks do not hold
 FEWEST_OFF_THE_MODE = 50  # coarse rounding leaves little to learn from most samples
 COARSEST_FOUND_STEP = 1.5  # in σ. Beyond it, three levels hold nearly all the samples.
-_COARSE_CELL = 0.05  # a value this likely hides some of the difference from uniform noise
-_DISTANCE_FOR_FEWEST = 1 / 15  # nearer to uniform noise than this, more samples are needed
+# When one value has a higher probability than this, rounding hides part of the shape.
+_COARSE_CELL = 0.05
+# Samples whose `_distance_from_uniform` is below this need more than `fewest_to_pass`, in
+# proportion.
+_DISTANCE_FOR_FEWEST = 1 / 15
 
 
 def fewest_to_pass(alpha: float) -> int:
@@ -74,7 +77,7 @@ def _needs(fewest: int) -> str:
     return f"a pass needs at least {fewest}"
 
 
-def _distance_from_uniform(totals: Accumulator, tally: Tally, law: Normal) -> float:
+def _distance_from_uniform(totals: Accumulator, tally: Tally, distribution: Normal) -> float:
     """The evidence that one sample gives against the nearest uniform noise, over the same cells.
 
     This is twice the squared Hellinger distance. Where a uniform matches the normal on all the
@@ -83,7 +86,7 @@ def _distance_from_uniform(totals: Accumulator, tally: Tally, law: Normal) -> fl
     from scipy import optimize
 
     claim = totals.layout.claim
-    edges, roots = (tally.boundaries - law.mean) / law.sigma, np.sqrt(tally.mass)
+    edges, roots = (tally.boundaries - distribution.mean) / distribution.sigma, np.sqrt(tally.mass)
 
     def distance(move: Floats) -> float:
         centre, stretch = move * (claim.fits_mean, claim.fits_sigma)
@@ -91,8 +94,8 @@ def _distance_from_uniform(totals: Accumulator, tally: Tally, law: Normal) -> fl
         uniform = np.diff(np.clip((edges - centre) / half_width, -1, 1)) / 2
         return float(np.sum((np.sqrt(uniform) - roots) ** 2))
 
-    # The minimum can be very narrow. Start from the uniforms that put the normal's own
-    # probability beyond an edge on each side: one of them is close.
+    # The minimum can be very narrow, so the search needs a close start. For each two edges, try the
+    # uniform that has the same probability beyond them as the normal has.
     inner, starts = edges[1:-1], [np.array([0, stretch]) for stretch in np.linspace(-0.3, 0.9, 25)]
     near = np.unique(np.searchsorted(inner, np.arange(-6, 6)).clip(max=len(inner) - 1))
     for low, high in combinations(near, 2):

@@ -10,26 +10,33 @@ from tinygauss.stats.arrays import Floats, Values
 
 
 def smallest_of(p_values: Floats) -> tuple[int, float]:
-    """Which p-value is smallest, and the chance that one of so many is as small (Šidák)."""
+    """The index of the smallest p-value, and its value corrected for their number (Šidák)."""
     worst = int(np.argmin(p_values))
     return worst, at_least_once(float(p_values[worst]), len(p_values))
 
 
-def at_least_once(chance: float, tries: float) -> float:
-    return -math.expm1(tries * math.log1p(-chance)) if chance < 1 else 1.0
+def at_least_once(probability: float, tries: float) -> float:
+    return -math.expm1(tries * math.log1p(-probability)) if probability < 1 else 1.0
 
 
-def binomial_two_sided(seen: Floats, count: int, chance: Floats) -> Floats:
-    """Exact. Where too few cannot be significant, the whole level goes to too many."""
-    at_least = np.where(seen > 0, special.betainc(np.maximum(seen, 1), count - seen + 1, chance), 1)
-    at_most = special.betaincc(seen + 1, np.maximum(count - seen, 1e-9), chance)
-    return np.where(count * chance < 10, at_least, np.minimum(2 * np.minimum(at_least, at_most), 1))
+def binomial_two_sided(seen: Floats, count: int, probability: Floats) -> Floats:
+    """Exact binomial p-values. Where so few are expected that even none is no surprise, the test is
+    one-sided.
+    """
+    at_least = np.where(
+        seen > 0, special.betainc(np.maximum(seen, 1), count - seen + 1, probability), 1
+    )
+    at_most = special.betaincc(seen + 1, np.maximum(count - seen, 1e-9), probability)
+    return np.where(
+        count * probability < 10, at_least, np.minimum(2 * np.minimum(at_least, at_most), 1)
+    )
 
 
 def near_normal_two_sided(z: Floats, skewness: Any, excess_kurtosis: Any) -> Floats:
-    """For a standardised sum that is not quite normal, by a gamma tail of the same skewness.
+    """p-values for a standardised sum that is not quite normal.
 
-    Kurtosis beyond the gamma's own is traded for skewness at the Cornish-Fisher rate near z = 5.
+    Its tail is taken from the gamma distribution with the same skewness. Any kurtosis beyond that
+    gamma's is counted as more skewness, at the rate that Cornish-Fisher gives near z = 5.
     """
     spare_kurtosis = np.maximum(excess_kurtosis - 1.5 * skewness**2, 0)
     skew = np.maximum(np.sign(z) * skewness, 0) + 1.2 * spare_kurtosis
@@ -41,7 +48,10 @@ def near_normal_two_sided(z: Floats, skewness: Any, excess_kurtosis: Any) -> Flo
 
 
 def mean_two_sided(values: Floats, mass: Floats, mean: float, count: int) -> float:
-    """For the mean of `count` draws of `values` (mean 0, variance 1), by the saddlepoint."""
+    """The p-value of the mean of `count` draws of `values`, which have mean 0 and variance 1.
+
+    It uses the saddlepoint approximation.
+    """
     z = abs(mean) * math.sqrt(count)
     if z < 1:
         return float(2 * special.ndtr(-z))
@@ -92,7 +102,7 @@ def _saddlepoint_tail(exponent: float, standardised_tilt: float) -> float:
 
 
 def divergence(seen: Any, expected: Floats) -> float:
-    """Cressie and Read's statistic: Pearson's in the limit, but closer to χ² at small counts."""
+    """Cressie and Read's statistic. It is like Pearson's, but closer to χ² at small counts."""
     excess = seen - expected
     terms = seen * np.expm1(np.log1p(np.maximum(excess / expected, -1 + 1e-15)) * (2 / 3))
     return float(1.8 * np.sum(terms - excess * (2 / 3)))

@@ -11,9 +11,12 @@ from tinygauss.stats.arrays import Integers, Values
 from tinygauss.stats.layout import Layout
 
 SHORTEST_STREAK = 4
-OVERLAP = 1 << 14  # samples searched again with the next block, so that no seam hides a copy
+# The end of each block is searched again with the next, so that a copy is found across the two.
+OVERLAP = 1 << 14
 KEPT_FINGERPRINTS = 1 << 14
-_HASH_BITS = 56  # of entropy: two stretches in one block then all but never agree by chance
+# The entropy that a hashed stretch must hold. Two stretches in one block then almost never agree by
+# probability.
+_HASH_BITS = 56
 _MOST_WORDS = 32
 _WEIGHTS = np.random.PCG64(0).random_raw(2 * _MOST_WORDS).view(np.int64) | 1
 
@@ -74,8 +77,8 @@ class Streaks:
     def _consider(self, values: Values, starts: Integers, lengths: Integers) -> None:
         mass = self._layout.mass
         finite = np.isfinite(values)
-        chances = mass[self._layout.cells_of_values(np.where(finite, values, 0))]
-        surprises = -np.log(np.clip(chances, mass @ mass, 0.99)) * (lengths - 1) * finite
+        probabilities = mass[self._layout.cells_of_values(np.where(finite, values, 0))]
+        surprises = -np.log(np.clip(probabilities, mass @ mass, 0.99)) * (lengths - 1) * finite
         at = int(surprises.argmax())
         if surprises[at] > self._surprise:
             self._surprise = float(surprises[at])
@@ -152,8 +155,11 @@ class Copies:
 
 
 class Fingerprints:
-    """Hashes of stretches of `length` samples. Only the smallest are kept, so one that comes again
-    is kept again, however far apart the two are and whichever worker sees them."""
+    """Hashes of stretches of `length` samples, from the whole run.
+
+    Only the smallest hashes are kept. A stretch and its copy have the same hash, so either both are
+    kept or neither, however far apart they are and whichever thread sees them.
+    """
 
     def __init__(self, length: int) -> None:
         self.length = length
@@ -184,7 +190,7 @@ def _hashes(words: Integers, starts: Integers, count: int) -> Integers:
 
 def _commonest_copy(window: Cells, starts: Integers, hashes: Integers) -> Copy | None:
     """Take the distance at which most hashes come again, and the longest match at that distance."""
-    # Halves sort twice as fast, and leave only a pair or two to compare in full.
+    # Sort the top 32 bits only, which is twice as fast. Few of those agree by chance.
     halves = (hashes >> 32).astype(np.int32)
     ordered = np.sort(halves)
     doubles = ordered[1:][ordered[1:] == ordered[:-1]]

@@ -85,7 +85,7 @@ class Verification:
     count: int
     alpha: float
     against: str  # such as "a normal with mean 0 and σ 1"
-    mean: float | None  # of the law tested against; None if it could not be fitted
+    mean: float | None  # of the distribution tested against; None if it could not be fitted
     sigma: float | None
     mean_fitted: bool
     sigma_fitted: bool

@@ -15,10 +15,14 @@ from tinygauss.stats.grids import (
     StepGrid,
 )
 
-WITNESSES = 512  # distinct values that a grid of digits is tried on
-FEWEST_WITNESSES = 12  # fewer could have short digits by chance
-CLEAR_OF_ERROR = 8  # any float is within its own rounding error of a grid not much coarser
-DOUBT = 8  # log odds against short floats: counts from 1,024 to 2,048 are all float16 values too
+WITNESSES = 512  # how many of the distinct values a grid is tried on
+FEWEST_WITNESSES = 12  # with fewer, they could all have few digits by chance
+# A grid counts only if it is this much coarser than the floats' own rounding error. Every float
+# fits a finer one.
+CLEAR_OF_ERROR = 8
+# The evidence, in log odds, that is needed to take samples for short floats. For example, the whole
+# numbers from 1,024 to 2,048 are all float16 values too.
+DOUBT = 8
 _SOURCES = (*SHORT_FLOATS, FLOAT32)
 
 
@@ -31,9 +35,10 @@ def find_grid(levels: Floats) -> Grid:
     error = np.abs(some) * (2.0**-24 if is_float32 else 2.0**-50)
 
     def coarseness(grid: Grid) -> float:
-        """The mean log spacing: the log-likelihood of a value, but for a constant."""
+        """The mean log spacing. Up to a constant, that is the log-likelihood of a value."""
         if grid in (FLOAT32, FLOAT64):
-            # Floats within one octave are evenly spaced too, but will not be in the next.
+            # Floats within one octave are evenly spaced, so a step fits them too. Prefer the float,
+            # since later samples may reach the next octave.
             preference = 1e-3
         elif isinstance(grid, StepGrid):
             preference = 2e-3 if grid.step == 1 else 0.0
@@ -75,7 +80,7 @@ def possible_sources(levels: Floats, printed: Grid) -> list[FloatGrid]:
 
 
 def is_evident(levels: Floats, printed: Grid, source: FloatGrid) -> bool:
-    """Do the levels keep to a possible source far more closely than chance would have it?"""
+    """Do the levels lie much closer to the source's values than they would by chance?"""
     some = _witnesses(levels)
     return bool(np.log(source.quantum(some) / printed.quantum(some)).clip(0).sum() > DOUBT)
 
@@ -155,7 +160,10 @@ def _even_spacing(levels: Floats) -> StepGrid | None:
 
 
 def _refine_step(ordered_gaps: Floats, step: float) -> float | None:
-    """Short gaps give the step well enough to count the steps in longer ones, and so on."""
+    """Improve a guess at the step, or return None if the gaps are not multiples of it.
+
+    Short gaps give the step well enough to count the steps in longer ones, and so on.
+    """
     reach, used = 1.5, 0
     while used < len(ordered_gaps):
         if reach > 2.0**40:

@@ -12,17 +12,21 @@ from tinygauss.stats.layout import Layout
 
 NEGLIGIBLE = 1e-30  # a cell this unlikely is joined to its neighbour
 
-_EVIDENCE_OF_PRINTING = 5  # log odds. Chance gives as much less than once in a thousand.
+# In log odds. Samples that were never such floats reach this less than once in a thousand.
+_EVIDENCE_OF_PRINTING = 5
 
 
 class Tally:
-    """Cells of positive probability. Cell i holds what rounds from boundaries[i : i + 2]."""
+    """The cells that have a probability above zero, with their counts.
+
+    Cell i holds the samples that lay between boundaries[i] and boundaries[i + 1] before rounding.
+    """
 
     def __init__(self, totals: Accumulator) -> None:
         layout, claim = totals.layout, totals.layout.claim
         self.position = layout.position
         self.count = int(totals.cell_counts.sum())
-        self.distribution = _law_of(layout, totals.cell_counts)
+        self.distribution = _fitted(layout, totals.cell_counts)
         self.layout_mass = masses(self.distribution, layout.boundaries)
 
         kept = np.flatnonzero(self.layout_mass > NEGLIGIBLE)
@@ -34,32 +38,33 @@ class Tally:
         # The probabilities on each side of the inner boundaries.
         self.below = np.cumsum(self.mass)[:-1]
         self.above = np.cumsum(self.mass[::-1])[::-1][1:]
-        # A row for each fitted parameter. Fitting removes these directions from the residuals.
+        # A row for each fitted parameter: how a change in it moves each cell's log-probability.
+        # Fitting removes these directions from the residuals.
         self.fitted_scores = np.empty((0, len(kept)))
         if claim.fits and isinstance(self.distribution, Normal):
             self.fitted_scores = _scores(self.distribution, claim, self.boundaries, self.mass)
 
     def fitted_directions(self) -> Floats:
-        """The fitted scores, made orthonormal under the law."""
+        """The fitted scores, made orthonormal under the distribution."""
         root = np.sqrt(self.mass)
         return orthonormal(self.fitted_scores * root) / root
 
 
 def likeliest_layout(totals: Accumulator) -> Layout:
-    """Settle from the counts what the samples were before they were printed."""
+    """Decide from the counts which float format, if any, the samples had before printing."""
     layout, counts = totals.layout, totals.cell_counts
     if len(layout.printings) == 1:
         return layout
 
     def likelihood(other: Layout) -> float:
-        mass = masses(_law_of(other, counts), other.boundaries)
+        mass = masses(_fitted(other, counts), other.boundaries)
         doubt = 0 if other.printing == layout.printing else _EVIDENCE_OF_PRINTING
         return float(counts @ np.log(np.maximum(mass, NEGLIGIBLE))) - doubt
 
     return max(map(layout.printed_as, layout.printings), key=likelihood)
 
 
-def _law_of(layout: Layout, counts: Integers) -> Distribution:
+def _fitted(layout: Layout, counts: Integers) -> Distribution:
     if layout.claim.fits and isinstance(layout.distribution, Normal):
         return _fit(layout.distribution, layout.claim, layout.boundaries, counts)
     return layout.distribution
@@ -73,27 +78,32 @@ def orthonormal(rows: Floats) -> Floats:
     return basis
 
 
-def _scores(law: Normal, claim: Claim, boundaries: Floats, mass: Floats) -> Floats:
+def _scores(distribution: Normal, claim: Claim, boundaries: Floats, mass: Floats) -> Floats:
     """The derivatives of each cell's log-probability by mean/σ and by log σ."""
-    z = np.clip((boundaries - law.mean) / law.sigma, -40, 40)
+    z = np.clip((boundaries - distribution.mean) / distribution.sigma, -40, 40)
     density = np.exp(-z * z / 2) / math.sqrt(2 * math.pi)
     slopes = -np.diff(np.array([density, z * density])[[claim.fits_mean, claim.fits_sigma]])
     scores: Floats = np.divide(slopes, mass, out=np.zeros_like(slopes), where=mass > 1e-200)
     return scores
 
 
-def _fit(law: Normal, claim: Claim, boundaries: Floats, counts: Integers) -> Normal:
-    """Maximum likelihood on the cells by Fisher scoring, which is right for rounded and
-    saturated samples too, where the plain mean and variance are not."""
+def _fit(distribution: Normal, claim: Claim, boundaries: Floats, counts: Integers) -> Normal:
+    """Fit the normal to the cells by maximum likelihood, with Fisher scoring.
+
+    Unlike the plain mean and variance, this is right for rounded and saturated samples too.
+    """
     count = counts.sum()
     for _ in range(40):
-        mass = masses(law, boundaries)
-        scores = _scores(law, claim, boundaries, mass)
+        mass = masses(distribution, boundaries)
+        scores = _scores(distribution, claim, boundaries, mass)
         information = (scores * mass) @ scores.T
         move = np.zeros(2)
         solution = np.linalg.lstsq(information, scores @ counts / count, rcond=1e-10)[0]
         move[[claim.fits_mean, claim.fits_sigma]] = np.clip(solution, -0.5, 0.5)
-        law = Normal(float(law.mean + law.sigma * move[0]), law.sigma * math.exp(move[1]))
+        distribution = Normal(
+            float(distribution.mean + distribution.sigma * move[0]),
+            distribution.sigma * math.exp(move[1]),
+        )
         if np.abs(move).max() < 0.01 / math.sqrt(count):
             break
-    return law
+    return distribution

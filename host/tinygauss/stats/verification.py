@@ -31,7 +31,8 @@ from tinygauss.stats.result import DEFAULT_ALPHA, Verification
 SampleSource = ArrayLike | Iterable[ArrayLike]
 
 MOST_PARTS = 128
-_MOST_THINNED = 4096  # more would show the faint correlation that thinning leaves
+# With more samples than this, the faint correlation that remains would fail them.
+_MOST_THINNED = 4096
 SMALLEST_PART = 8 * BLOCK
 MOST_WORKERS = 12  # more would only queue for the interpreter lock, and cost memory
 
@@ -47,15 +48,39 @@ def verify(
     alpha: float = DEFAULT_ALPHA,
     progress: Advance | None = None,
 ) -> Verification:
-    """Test whether `samples` are independent draws from a normal, in one pass.
+    """Test whether `samples` are independent draws from a normal distribution.
 
-    samples: an array, a list, or an iterable of chunks of any sizes and numeric types.
-    mean, sigma: of the normal before any rounding. One that is left out is fitted.
-    step: what the samples are rounded to. If left out it is found from them.
-    limits: (low, high) at which the samples are meant to saturate.
-    distribution: a law to test against in place of the normal, such as a frozen SciPy one.
-    alpha: the chance, at most, that a good generator fails.
-    progress: called with the number of samples done since its last call.
+    It makes one pass over them, in constant memory.
+
+    Parameters
+    ----------
+    samples : array_like or iterable of array_like
+        All the samples, or chunks of any sizes and numeric types.
+    mean, sigma : float, optional
+        Those of the normal before any rounding. One that is left out is fitted.
+    step : float, optional
+        What the samples are rounded to. By default it is found from them.
+    limits : (float, float), optional
+        The values at which the samples are meant to saturate.
+    distribution : optional
+        A distribution to test against in place of the normal, such as a frozen one from SciPy.
+    alpha : float
+        The probability, at most, that good samples fail.
+    progress : callable, optional
+        Called now and then with the number of samples done since its last call.
+
+    Returns
+    -------
+    Verification
+        `passed` is the verdict, `summary` says it in words, and `findings` say why it failed.
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(1)
+    >>> verify(rng.normal(5, 2, 10_000), mean=5, sigma=2).passed
+    True
+    >>> verify(rng.uniform(-1, 1, 10_000)).passed
+    False
     """
     claim = Claim(mean, sigma, step, limits, distribution, alpha)
     with _one_blas_thread():
@@ -72,7 +97,26 @@ def assert_normal(
     limits: tuple[float, float] | None = None,
     alpha: float = DEFAULT_ALPHA,
 ) -> Verification:
-    """Raise AssertionError, with the findings, unless `verify` passes the samples."""
+    """For a unit test: raise AssertionError, with the findings, unless `verify` passes the samples.
+
+    Parameters
+    ----------
+    samples : array_like or iterable of array_like
+    mean, sigma : float or None
+        0 and 1 by default, unlike in `verify`. Give None to have one fitted.
+    step, limits, alpha
+        As for `verify`.
+
+    Returns
+    -------
+    Verification
+        The result of the pass.
+
+    Examples
+    --------
+    >>> assert_normal(np.random.default_rng(1).standard_normal(10_000)).count
+    10000
+    """
     __tracebackhide__ = True  # pytest then points at the caller
     result = verify(samples, mean=mean, sigma=sigma, step=step, limits=limits, alpha=alpha)
     if not result.passed:
@@ -103,10 +147,30 @@ def verify_parallel(
     progress: Advance | None = None,
     workers: int | None = None,
 ) -> Verification:
-    """`verify` for `count` samples that can be made in parts, on every core.
+    """`verify` on every core, for samples that can be made in parts.
 
-    source(index, size) gives the `size` samples of part `index`, and is called from threads.
-    The result is that of the parts one after another, whatever the number of workers.
+    Parameters
+    ----------
+    source : callable
+        `source(index, size)` gives the `size` samples of part `index`. Threads call it.
+    count : int
+        The number of samples in all. `part_size(count)` is the size of a part.
+    mean, sigma, step, limits, distribution, alpha, progress
+        As for `verify`.
+    workers : int, optional
+        The number of threads; by default one for each core.
+
+    Returns
+    -------
+    Verification
+        The result for the parts one after another, whatever the number of threads.
+
+    Examples
+    --------
+    >>> def source(index, size):
+    ...     return np.random.default_rng(index).standard_normal(size)
+    >>> verify_parallel(source, 100_000).passed
+    True
     """
     claim = Claim(mean, sigma, step, limits, distribution, alpha)
     if not isinstance(count, Integral) or count < 0:
@@ -157,12 +221,13 @@ def _thread_pools() -> Any:
 
 
 def _one_blas_thread() -> AbstractContextManager[object]:
-    """BLAS threads gain nothing on vectors this short, and spin on the workers' cores."""
+    """Limit BLAS to one thread. More gain nothing on such short vectors, and waste the cores."""
     limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
     return limit
 
 
-# Samples may be as wild as floats allow. What overflows ends in the outermost cells, and fails.
+# Samples may be any floats, so overflow is ignored here. Such samples end in the outermost cells,
+# and fail.
 def _lay_out(stream: Iterator[Values], claim: Claim) -> tuple[Layout, Iterator[Values]]:
     first = next(stream, np.empty(0))
     with np.errstate(all="ignore"):
@@ -189,7 +254,7 @@ def _conclude(totals: Accumulator) -> Verification:
 
 
 def _thinned(totals: Accumulator, result: Verification) -> Iterator[str]:
-    """What can still be said of correlated samples: test those too far apart to be correlated."""
+    """A note on correlated samples: how those fare that lie too far apart to be correlated."""
     assert result.curves
     sizes = np.abs(result.curves.autocorrelation.y)
     felt = np.flatnonzero(sizes > 0.05 + 3 * np.array(result.curves.autocorrelation.high))

@@ -6,8 +6,11 @@ from tinygauss.stats.arrays import Floats, Integers
 
 
 def windows(count: int, growth: int, width: int = 1) -> tuple[Integers, Integers, Floats]:
-    """Tilings of `count` places at growing widths: each window's first place, the place after its
-    last, and how many tries it counts as, so that every width gets the same level."""
+    """Cover `count` places with windows, again and again at widths that grow by `growth`.
+
+    Returns each window's start, its end (exclusive), and the factor by which to multiply its
+    p-value so that every width gets the same share of alpha.
+    """
     tilings = []
     while count >= 2 * width:
         tilings.append(np.linspace(0, count, count // width + 1).astype(int))

@@ -40,10 +40,34 @@ def verify_target(
     alpha: float = DEFAULT_ALPHA,
     watch: Watcher = unwatched,
 ) -> Outcome:
-    """Test `count` samples of each job, and a device's checksum against the twin's.
+    """Test the samples that a target makes, as `tinygauss verify` does.
 
-    With `twin_count`, the twin of a device is tested on that many samples as well. The trials
-    share `alpha`, so that it holds for the one verdict.
+    A device must also give the same checksum as the twin, which is the same C library built into
+    this package.
+
+    Parameters
+    ----------
+    target : Target
+        From `open_target`.
+    jobs : sequence of Job
+    count : int, optional
+        The samples to test for each job: by default 10^5 from a device, and 10^7 from the twin.
+    twin_count : int
+        For a device, test this many samples of the twin as well.
+    alpha : float
+        The probability, at most, that any of the tests fails good samples.
+    watch : optional
+        Is told of each step's progress; see `tinygauss.progress`.
+
+    Returns
+    -------
+    Outcome
+        `passed` is the verdict, and `sections` has one entry for each job.
+
+    Examples
+    --------
+    >>> verify_target(NativeTarget(), [Job("polar")], 10_000).passed
+    True
     """
     native = target.is_twin
     if count is None:
@@ -71,7 +95,28 @@ def run(
     alpha: float = DEFAULT_ALPHA,
     watch: Watcher = unwatched,
 ) -> Outcome:
-    """The main job: verify on the target, verify the twin at depth, and time the methods."""
+    """Do what `tinygauss run` does: test the methods on a target and on the twin, and time them.
+
+    Parameters
+    ----------
+    target : Target
+        From `open_target`.
+    jobs : sequence of Job
+        By default, the five float samplers of a normal.
+    count, alpha, watch
+        As for `verify_target`. The twin is tested on 10^8 samples.
+
+    Returns
+    -------
+    Outcome
+        The verdicts in `sections`, and the timings in `speed`.
+
+    Examples
+    --------
+    >>> outcome = run(NativeTarget(), [Job("polar")], 10_000)
+    >>> outcome.passed, outcome.speed[0].kind
+    (True, 'host')
+    """
     from tinygauss.bench.speed import time_methods, with_comparisons
 
     outcome = verify_target(target, jobs, count, twin_count=TWIN_SAMPLES, alpha=alpha, watch=watch)
@@ -102,7 +147,7 @@ def _verify_device(
 
 
 def _verify_twin(job: Job, count: int, alpha: float, watch: Watcher) -> Verification:
-    """A long run is cut into parts for the cores; each is the start of the next stream."""
+    """Test the twin on every core. Part k of a long run is the start of stream `job.stream` + k."""
     twin = NativeTarget()
     with watch(f"{job.method}: twin", count) as advance:
         return stats.verify_parallel(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 LETTER = r"[^\W\d_]"
-# Also Arduino's "ovf", and the spellings of Microsoft's C library.
+# Includes Arduino's "ovf", and the spellings of Microsoft's C library.
 NON_FINITE = r"(?i:nan(?:\(\w*\))?|inf(?:inity)?|ovf|∞|1\.#(?:inf|ind|[qs]nan)0*)"
 # How R, pandas, JSON, databases, spreadsheets and people write that a value is not there.
 MISSING = (
@@ -19,9 +19,10 @@ TIMESTAMP = (
     r"(?:\d{1,2}:\d\d:\d\d(?:[.:]\d+)?(?:,\d{3}(?=[ \]]))?(?:[+-]\d\d:?\d\d\b)?"
     r"|\d{4}-\d\d-\d\dT?|\d{1,4}/\d\d?/\d{1,4}|\d\d?[.-]\d\d?[.-]\d{4})"
 )
-COMMENT = r"[ \t]*(?:#(?![A-Z\d¡¿]|\w+[!?]|n/a)|//)"  # but not #N/A, nor sample #12
-# A level stands in brackets, in capitals, or as one letter before the time or a tag. Elsewhere
-# "error" and "I" are labels of signals.
+# A comment starts with # or //. A spreadsheet's #N/A and a label such as #12 are not comments.
+COMMENT = r"[ \t]*(?:#(?![A-Z\d¡¿]|\w+[!?]|n/a)|//)"
+# Where a word is a log level: in brackets, in capitals, or as one letter before the time or a tag.
+# Anywhere else, "error" and "I" are labels of signals.
 _LEVEL_PLACE = (
     rf"(?<=[<\[])(?:{LOG_LEVEL}|(?i:inf)|[EWID])(?= ?[>\]])|(?=[A-Z]{{3}}){LOG_LEVEL}\b"
     r"|[EWIDV](?= \(0?\)?$| \(0\)|/\w)"
@@ -31,7 +32,7 @@ _BEFORE_VALUE = re.compile(r"\[?$|.*[:=>\]]$")
 
 @dataclass(frozen=True)
 class Form:
-    """The text round a number, such as "0:0:0.0 -> x:" and "mV". Each 0 stands for any digits."""
+    """The text around a number, such as "0:0:0.0 -> x:" and "mV". Each 0 stands for any digits."""
 
     before: str = ""
     after: str = ""
@@ -112,7 +113,7 @@ def _scanner(number: str) -> re.Pattern[str]:
 
 
 def _general(text: str) -> str:
-    """Blur what changes from row to row: digits that stand alone, padding, and AM or PM."""
+    """Remove what changes from row to row: digits that stand alone, padding, and AM or PM."""
     text = re.sub(rf"(?<!{LETTER})(?<!\d)\d+|(?<=\dT)\d+", "0", " ".join(text.split()))
     return re.sub(r"\bAM\b", "PM", re.sub(r"(?<=[\[(]) ", "", text))
 

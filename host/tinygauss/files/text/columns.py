@@ -14,7 +14,7 @@ Column = str | int
 """A column's name, or its position counted from 1. Where a number could be either, "name=1" and
 "position=1" say which it is."""
 
-_FEWEST_TO_TELL_A_CLOCK = 10  # random samples come in rising order once in 10! tries
+_FEWEST_TO_TELL_A_CLOCK = 10  # 10 random samples rise throughout only once in 3.6 million
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,10 @@ class Rows:
         return [index for index, form in enumerate(self.forms) if form]
 
     def title(self, index: int) -> str:
-        """The position, and the name just above the rows; all names if others share that one."""
+        """A column for messages: its position, and the name just above the rows.
+
+        If other columns have that name too, as with a unit, the names further up are added.
+        """
         names = self.names[index]
         if not names:
             return f"{index + 1}"
@@ -52,7 +55,7 @@ class Rows:
         return placed
 
     def rises(self, index: int) -> bool:
-        """Does this column count or tell the time?"""
+        """Is this column a counter or a clock?"""
         try:
             values = [float(cells[index].text.replace(",", ".")) for cells in self.cells]
         except ValueError:
@@ -85,7 +88,7 @@ def name_columns(
 def choose_named(
     name: str, groups: list[Rows], columns: Sequence[Column]
 ) -> tuple[Rows, list[int]]:
-    """The commonest rows that have all of `columns`, and where."""
+    """Find the commonest kind of row that has all of `columns`, and their indices in it."""
     by_number = any(str(column).strip().isdecimal() for column in columns)
     for rows in groups[:1] if by_number else groups:
         found = [rows.find(column) for column in columns]

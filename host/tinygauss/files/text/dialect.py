@@ -1,4 +1,4 @@
-"""What parts the columns, and what marks the decimals."""
+"""Finds the separator between columns, and the decimal mark."""
 
 import re
 from itertools import pairwise
@@ -74,7 +74,7 @@ def _commas_for_both(name: str, line: TextLine) -> InputError:
 
 
 def _likely_data(lines: list[TextLine]) -> list[TextLine]:
-    """The lines with digits, less their timestamps; of those, the wordless if there are some."""
+    """The lines with digits besides a timestamp. If enough of them have no words, only those."""
     unstamped = [TextLine(line.number, re.sub(TIMESTAMP, "@", line.text)) for line in lines]
     digits = [line for line in unstamped if re.search(r"\d", line.text)]
     wordless = [line for line in digits if not re.search(rf"(?![eE][-+\d]){LETTER}", line.text)]
@@ -82,7 +82,7 @@ def _likely_data(lines: list[TextLine]) -> list[TextLine]:
 
 
 def _uses_decimal_commas(name: str, data: list[TextLine]) -> bool:
-    """For commas that part no columns: do they mark decimals, rather than thousands?"""
+    """For commas that do not separate columns: do they mark decimals, and not thousands?"""
     commas = [(line, match) for line in data for match in _COMMA_NUMBER.finditer(line.text)]
     if len(commas) <= sum(len(re.findall(r"\d\.\d", line.text)) for line in data):
         return False

@@ -35,7 +35,8 @@ class Doubt:
 
     line: TextLine
     values: tuple[float, ...]
-    anywhere: bool = False  # otherwise only between rows: above or below them, it is a banner
+    # Whether it counts above and below the rows too. If not, it is taken for a banner there.
+    anywhere: bool = False
 
 
 class LineReader:
@@ -128,8 +129,11 @@ class LineReader:
         return Doubt(line, tuple(map(parse_number, numbers)), anywhere)
 
     def _split(self, text: str) -> tuple[str, str, bool]:
-        """What comes before the value's place, what stands in it, and whether the line has a row's
-        label or cells. If it has not, the whole line is taken for both."""
+        """Split a line at the place where a row has its value.
+
+        Returns the text before that place, the text in it, and whether the line has a row's label
+        or cells. If it has not, both texts are the whole line.
+        """
         separator = self._dialect.separator
         if self._label:
             if found := self._label.search(text):

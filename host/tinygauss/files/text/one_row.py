@@ -41,7 +41,7 @@ def _is_wide(line: str) -> bool:
 
 
 def _separator(row: str) -> str:
-    """The first mark that parts most of the numbers. One that comes later may mark decimals."""
+    """The first mark that stands between most of the numbers. A comma may still mark decimals."""
     numbers = len(_NUMBER.findall(row))
     return next((mark for mark in (";", "\t", ", ", " ") if 3 * row.count(mark) > numbers), ",")
 

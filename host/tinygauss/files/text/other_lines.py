@@ -27,9 +27,10 @@ from tinygauss.files.text.lookalikes import UNKNOWN, Doubt, LineReader
 from tinygauss.files.text.row_format import LONGEST_ROW, RowFormat
 from tinygauss.files.text.rows import ParsedLines
 
-_ORDINARY = 0.005, 0.995  # the quantiles between which a value is unremarkable
+_ORDINARY = 0.005, 0.995  # a value between these quantiles is ordinary
 _MOST_IN_A_ROW = 2  # more could hide a value that sticks
-_MOST_ALIKE_IN_A_BANNER = 4  # lines that differ only in a number that could be a sample
+# More lines than this that differ only in their number are samples, wherever they stand.
+_MOST_ALIKE_IN_A_BANNER = 4
 _MOST_OUTLINES = 1000
 _FEWEST_TO_TELL_A_CUT = 10
 
@@ -48,14 +49,14 @@ class OtherLines:
         self._ordinary = np.quantile(finite, _ORDINARY) if len(finite) else (0, 0)
         self._rows = 0
         self._waiting: list[Doubt] = []  # since the last row
-        self._outlines: Counter[str] = Counter()  # likewise
+        self._outlines: Counter[str] = Counter()  # how often each outline came since the last row
         self._doubts = 0
         self._first_doubt: TextLine | None = None
         self.missing = 0
         self.first_missing: TextLine | None = None
 
     def sort(self, block: ParsedLines) -> tuple[NDArray[np.float64], list[TextLine]]:
-        """The block's samples with those found among its other lines, and the lines passed over."""
+        """The block's samples, with those found in its other lines; and the lines skipped."""
         values, others, last = block.values[:, 0], block.others, block.unfinished
         places = np.searchsorted(block.lines, [line.number for line in others]).tolist()
         found: list[tuple[int, float]] = []
@@ -83,8 +84,11 @@ class OtherLines:
         return values, passed_over
 
     def finish(self) -> None:
-        """Even ordinary values could change a verdict, once they are as many as the standard error
-        of one of the 256 bins of the chi-square test."""
+        """Raise InputError if too many doubtful lines were skipped.
+
+        Even ordinary values could change a verdict, once their number reaches the standard error of
+        one of the chi-square test's 256 bins.
+        """
         for doubt in self._waiting:
             if doubt.anywhere:
                 self._doubt(doubt)
@@ -96,7 +100,7 @@ class OtherLines:
             return None
         is_cut = is_unfinished and _starts_like_a_row(line, self._row_format)
         if missing := self._missing_row.fullmatch(line.text):
-            # With no word for it, a missing value may be only an empty line or a title.
+            # An empty cell may also belong to a title above the header, or to an empty line.
             is_empty = missing[1] in ("", '""')
             if is_empty and (line.number < self._header or self._reader.is_blank(line)):
                 return None
@@ -113,7 +117,7 @@ class OtherLines:
         return None if is_start_of_row else reading
 
     def _wait(self, doubt: Doubt) -> None:
-        """Whether a line lies between rows is known only when the next row comes."""
+        """Hold a doubt back. Only the next row shows that its line lies between rows."""
         if doubt.values is not UNKNOWN and len(self._outlines) < _MOST_OUTLINES:
             self._outlines[outline := _outline(doubt.line.text)] += 1
             if self._outlines[outline] > _MOST_ALIKE_IN_A_BANNER:

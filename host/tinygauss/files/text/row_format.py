@@ -69,7 +69,7 @@ class RowFormat:
         return "".join(cells) + pad + r"(?:(?<=[ \t])#.*)?"
 
     def _opening(self) -> str:
-        """Keeps out comments, totals and metadata, whose first cell is unlike a row's."""
+        """A pattern that keeps out comments, totals and metadata, by their first cell."""
         if 0 in self.chosen:
             return ""
         if self.example.forms[0] == Form() or all(
@@ -141,14 +141,14 @@ def _group(
         cells = dialect.cells(line.text)
         if sum(cell.form is not None for cell in cells) >= wanted:
             alike[tuple(cell.form for cell in cells)].append((line, cells))
-    # Among equals the later wins, since banners come first.
+    # Of two forms that are equally common, prefer the later, since banners come first.
     ranked = sorted(alike.items(), key=lambda item: (len(item[1]), item[1][-1][0].number))
     groups = []
     for forms, found in ranked[::-1][:32]:
         above = [line for line in lines if line.number < found[0][0].number]
         own_lines, own_cells = [line for line, _ in found], [cells for _, cells in found]
         groups.append(Rows(forms, own_lines, own_cells, name_columns(forms, above, dialect)))
-    # A banner's "version 2" is no table.
+    # A single line with words, such as "version 2", is a banner and not a table.
     return [rows for rows in groups if len(rows.lines) > 1 or _wordless(rows)]
 
 
@@ -157,7 +157,7 @@ def _wordless(rows: Rows) -> bool:
 
 
 def _refuse_accountants_negatives(name: str, lines: list[TextLine], dialect: Dialect) -> None:
-    """They would pass for positive numbers with some text round them."""
+    """Refuse "(0.5)" and "0.5-", which would be read as positive numbers with text around them."""
     found = [
         (line, field)
         for line in lines
@@ -174,7 +174,7 @@ def _refuse_accountants_negatives(name: str, lines: list[TextLine], dialect: Dia
 
 
 def _refuse_rivals(name: str, row_format: RowFormat, groups: list[Rows]) -> None:
-    """Lines such as "x: 1" and "y: 2" that take turns are two signals."""
+    """Refuse lines such as "x: 1" and "y: 2" that take turns: they are two signals."""
     ours, row = row_format.example, re.compile(row_format.row())
     for rows in groups[1:]:
         among = [line for line in rows.lines if line.number > ours.lines[0].number]

@@ -26,7 +26,7 @@ _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a\ufffd]")
 
 @dataclass(frozen=True)
 class ParsedLines:
-    values: NDArray[np.float64]  # a row for each line that is one, a column for each one wanted
+    values: NDArray[np.float64]  # one row for each line read, one column for each column wanted
     lines: NDArray[np.int64]  # their line numbers
     others: list[TextLine]  # the lines that are neither rows nor empty
     last_row: TextLine | None
@@ -136,7 +136,7 @@ class RowReader:
         return values[:, self.row_format.chosen], np.ones(len(lines), np.bool_)
 
     def _matching_rows(self, body: str) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        found = self._row_or_not.findall(body)  # an entry a line, empty unless it is a row
+        found = self._row_or_not.findall(body)  # one entry for each line, empty unless it is a row
         in_line = sorted(self.row_format.chosen)
         columns = (
             [found]

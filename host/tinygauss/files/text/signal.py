@@ -44,7 +44,7 @@ def text_samples(
 
 
 def _possible_header(block: ParsedLines) -> tuple[str, ...]:
-    """A number may be a column's name or part of a banner. It may be neither, so it is read."""
+    """A note if the first sample may be a column's name or part of a banner. It is still read."""
     first, rest = block.values[0, 0], block.values[1:, 0]
     rest = rest[np.isfinite(rest)]
     if len(rest) < 10 or not np.isfinite(first):

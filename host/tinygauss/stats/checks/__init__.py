@@ -10,8 +10,9 @@ class Evidence:
     p_value: float
     observation: str  # what was seen and where; true whether or not the check fails
     fault: str  # what that means if it fails
-    weight: float = 1.0  # its claim on alpha, relative to the other checks
+    weight: float = 1.0  # its share of alpha, relative to the other checks
 
 
-# For checks that a good generator all but never comes near, so that alpha is not wasted on them.
+# The weight of checks that a good generator almost never comes near to failing. They need very
+# little of alpha, which leaves more for the others.
 GUARD_WEIGHT = 0.02

@@ -13,12 +13,13 @@ from tinygauss.stats.pvalues import at_least_once, near_normal_two_sided, skewne
 from tinygauss.stats.windows import window_sums, windows
 
 SHORTEST_STRETCH = 32
-_TREND_BONUS = 5  # in z²: an interval can be chosen to fit the noise, and a trend cannot
+# In z². An interval's ends are chosen to fit the noise, so it must beat a trend by this much.
+_TREND_BONUS = 5
 _SHIFTS = {"mean": "The level shifts", "spread": "The spread changes"}
 
 
 def drift(totals: Accumulator) -> Iterator[Evidence]:
-    """A steady trend, and stretches of every length, against the run as a whole."""
+    """Test for a steady trend, and test windows of every length against the rest of the run."""
     used = np.flatnonzero(totals.stretches.totals[0])
     counts, sums, squares = totals.stretches.totals[:, used]
     count = counts.sum()
@@ -35,17 +36,17 @@ def drift(totals: Accumulator) -> Iterator[Evidence]:
             continue
         skewness, kurtosis = skewness_and_kurtosis(values, totals.cell_counts)
         excess = (totalled - counts * totalled.sum() / count) / math.sqrt(variance)
-        # A window is a draw without replacement from the run.
+        # With no drift, a window is a random draw without replacement from the whole run.
         z = window_sums(excess, first, last) / np.sqrt(sizes * rest)
         skew = skewness * (2 * rest - 1) / np.sqrt(sizes * rest)
         p_values = near_normal_two_sided(z, skew, kurtosis * np.maximum(6 * rest - 5, 0) / sizes)
-        # The trend comes last, and gets half of the level.
+        # Append the trend to the windows. It gets half of this check's share of alpha.
         z = np.append(z, time @ excess / math.sqrt(counts @ time**2))
         p_values = np.append(p_values, 2 * special.ndtr(-abs(z[-1])))
         shares = np.append(2 * tries, 2 if len(tries) else 1)
         worst = int(np.lexsort((-np.abs(z), p_values * shares))[0])
         p_value = at_least_once(p_values[worst], shares[worst])
-        # The windows of the test are few. The words place a fault as closely as stretches allow.
+        # The test tries only a few windows. To describe a likely fault, search all intervals.
         if p_value < 0.01:
             start, end, height = _best_interval(excess, counts)
             is_trend = z[-1] ** 2 + _TREND_BONUS > height**2
@@ -68,11 +69,13 @@ def drift(totals: Accumulator) -> Iterator[Evidence]:
 
 
 def _best_interval(excess: Floats, counts: Floats) -> tuple[int, int, float]:
-    """The first and the one after the last of the stretches that differ most from the rest, and
-    by how many standard errors."""
+    """Find the interval of stretches that differs most from the rest.
+
+    Returns its start, its end (exclusive), and the difference in standard errors.
+    """
     sums, sizes = (np.subtract.outer(*[np.r_[0, np.cumsum(row)]] * 2) for row in (excess, counts))
     share = sizes / counts.sum()
-    # What reaches an end of the run has a complement that says the same. Take the shorter.
+    # An interval at one end of the run and the remainder differ equally. Keep the shorter.
     share[-1], share[:, 0] = (np.where(part > 0.5, 0, part) for part in (share[-1], share[:, 0]))
     z = np.divide(sums, np.sqrt(np.abs(sizes) * (1 - share)), out=0 * sums, where=share > 0)
     end, start = np.unravel_index(np.abs(z).argmax(), z.shape)

@@ -1,7 +1,8 @@
-"""Mean, variance, skewness and kurtosis, as the law's first four orthonormal polynomials.
+"""Checks of the mean, variance, skewness and kurtosis.
 
-The polynomials are uncorrelated with one another and with whatever was fitted, so each check
-answers one question, and fitting needs no further correction.
+Each is the sample mean of one of the distribution's first four orthonormal polynomials. These are
+uncorrelated with one another and with whatever was fitted. So each check answers one question, and
+fitting needs no further correction.
 """
 
 import math
@@ -23,8 +24,8 @@ FAULTS = (
     "The distribution is lopsided",
     "The tails have the wrong weight",
 )
-# Values are held in where this many samples are expected beyond. Otherwise a single sample would
-# rule the fourth power; the tail checks look at what lies further out.
+# Values are clipped at the point beyond which this many samples are expected. Otherwise one sample
+# would dominate the fourth power. The tail checks look at what lies further out.
 EXPECTED_BEYOND = 2
 
 
@@ -60,7 +61,7 @@ def moments(totals: Accumulator, tally: Tally) -> Iterator[Evidence]:
 
 
 def expected_moments(totals: Accumulator, tally: Tally) -> list[float]:
-    """Mean, standard deviation, skewness and excess kurtosis of the law, rounding included."""
+    """The distribution's mean, σ, skewness and excess kurtosis, rounding included."""
     return _describe(totals, tally.values, tally.mass)
 
 
@@ -69,7 +70,8 @@ def _seen(totals: Accumulator, tally: Tally) -> list[float]:
     values = (layout.midpoints - layout.centre) / layout.scale
     weights = totals.cell_counts.astype(np.float64)
     strays, total, squares = totals.beyond_cells
-    if strays:  # stand in for them with two points of the same mean and variance
+    # Replace the samples in the end cells by two points with the same mean and variance.
+    if strays:
         mean = total / strays
         spread = math.sqrt(max(squares / strays - mean**2, 0))
         values[[0, -1]] = mean - spread, mean + spread

@@ -11,9 +11,9 @@ from tinygauss.stats.grids import FLOAT32
 from tinygauss.stats.repetition import OVERLAP, SHORTEST_STREAK
 from tinygauss.stats.tally import Tally
 
-# Two samples may agree this often on top of their rounding: a float32 sampler that works from
-# 23 random bits, or from a fixed-point lattice, is not at fault.
-ALLOWED_CHANCE = 2.0**-22
+# The probability that two samples are equal may exceed what rounding explains by this much. A
+# float32 sampler that works from 23 random bits, or from fixed point, is not at fault.
+ALLOWED_PROBABILITY = 2.0**-22
 
 
 def repeated_values(totals: Accumulator, tally: Tally) -> Evidence | None:
@@ -26,16 +26,16 @@ def repeated_values(totals: Accumulator, tally: Tally) -> Evidence | None:
         return None
     some = values[:: len(values) // 1024 + 1]
     half = (layout.quantum(some) + FLOAT32.quantum(some)) / 2
-    chance = float(
+    probability = float(
         np.mean(tally.distribution.cdf(some + half) - tally.distribution.cdf(some - half))
     )
-    chance = 1.25 * chance * len(layout.head) / len(values) + ALLOWED_CHANCE
-    # Repeats are Poisson only while most samples are still new.
-    count = min(len(values), int(0.2 / chance))
+    probability = 1.25 * probability * len(layout.head) / len(values) + ALLOWED_PROBABILITY
+    # The number of repeats has a Poisson distribution only while most samples are still new.
+    count = min(len(values), int(0.2 / probability))
     if count < 50:
         return None
     repeats = count - len(np.unique(values[:count]))
-    allowed = chance * count * (count - 1) / 2
+    allowed = probability * count * (count - 1) / 2
     fault = "The generator has too few distinct values"
     if value := overused_value(values[:count]):
         fault = f"The one value {tally.position(value[0], 7)} comes {value[1]:,} times"
@@ -66,8 +66,8 @@ def stuck_values(totals: Accumulator, tally: Tally) -> Evidence:
     if streak.length:
         cell = totals.layout.cells_of_values(np.array([streak.value]))[0]
         share = (totals.cell_counts[cell] - streak.length) / tally.count
-        chance = max(tally.layout_mass[cell], share, _tie_rate(totals))
-        p_value = min(totals.count * chance ** (streak.length - 1), 1.0)
+        probability = max(tally.layout_mass[cell], share, _tie_rate(totals))
+        p_value = min(totals.count * probability ** (streak.length - 1), 1.0)
         observation = (
             f"{streak.length:,} equal values of {tally.position(streak.value, 7)} in a row, "
             f"from sample {streak.start + 1:,}"
@@ -80,25 +80,25 @@ def repeated_runs(totals: Accumulator) -> Evidence:
     """A buffer sent twice, a period, or two streams that overlap, anywhere in the run."""
     count, nearby, prints = totals.count, totals.copies.nearby, totals.copies.fingerprints
     shares = totals.cell_counts / totals.cell_counts.sum()
-    agree = max(shares @ shares, _tie_rate(totals))  # the chance that two samples share a cell
+    agree = max(shares @ shares, _tie_rate(totals))  # the probability that two samples share a cell
     found = []
     if nearby.length:
         apart = (BLOCK + OVERLAP) * agree**nearby.length
         overlapping = nearby.length * max(shares.max(), agree) ** nearby.length
-        chance = count * (apart + overlapping * (nearby.distance < nearby.length))
-        found.append((chance, nearby.length, nearby.start, nearby.distance))
+        probability = count * (apart + overlapping * (nearby.distance < nearby.length))
+        found.append((probability, nearby.length, nearby.start, nearby.distance))
     prints.sort()
     again = np.flatnonzero(prints.hashes[1:] == prints.hashes[:-1])
     if len(again):
         distances = prints.positions[again + 1] - prints.positions[again]
         same_hash = count * len(prints.hashes) * 2.0**-69 * (len(again) == 1)
-        chance = count**2 / 2 * agree**prints.length + same_hash
+        probability = count**2 / 2 * agree**prints.length + same_hash
         start = prints.positions[again[distances == distances.min()]].min()
-        found.append((chance, prints.length, start, distances.min()))
+        found.append((probability, prints.length, start, distances.min()))
     p_value, length, observation = 1.0, 0, "no run of samples comes twice"
     if found:
-        chance, length, start, distance = min(found, key=lambda copy: copy[0])
-        p_value = min(2 * chance, 1.0)  # there were two searches
+        probability, length, start, distance = min(found, key=lambda copy: copy[0])
+        p_value = min(2 * probability, 1.0)  # there were two searches
         observation = (
             f"{length:,} samples from number {start + 1:,} on come again {distance:,} samples later"
         )
@@ -107,6 +107,8 @@ def repeated_runs(totals: Accumulator) -> Evidence:
 
 
 def _tie_rate(totals: Accumulator) -> float:
-    """How often a sample equals the one before, outside the worst streak. A slow signal does so
-    more often than its distribution would suggest, and is not stuck for that."""
+    """How often a sample equals the one before it, outside the worst streak.
+
+    A slow signal does so more often than its distribution suggests, but it is not stuck.
+    """
     return max(totals.streaks.ties - totals.streaks.worst.length, 0) / totals.count

@@ -1,6 +1,6 @@
 """Does a sample depend on those before it?
 
-These checks take the samples' own distribution as given, so a wrong shape does not set them off.
+These checks take the samples' own distribution as given, so a wrong shape does not fail them.
 """
 
 import math
@@ -20,12 +20,12 @@ from tinygauss.stats.pvalues import (
 )
 from tinygauss.stats.windows import window_sums, windows
 
-NEAR_LAGS = 8  # most faults are here, so these lags get half of the check's level
+NEAR_LAGS = 8  # most faults are here, so these lags get half of the check's alpha
 FEWEST_FOR_LONG_LAGS = 4096
 
 
 class Spectrum:
-    """The summed periodograms of the segments, and the circular autocorrelation that follows."""
+    """The periodograms of all segments, summed, and the circular autocorrelation that they give."""
 
     def __init__(self, totals: Accumulator) -> None:
         self.length = totals.layout.segment
@@ -40,14 +40,16 @@ class Spectrum:
         self.is_usable = segments >= 4 and self.energy.sum() > 1e-6 * totals.power.sum()
 
     def correlations(self) -> Floats:
-        """At lags 1, 2, ..., without the bias of -1/n that taking out the mean leaves."""
+        """The correlations at lags 1, 2 and so on. Subtracting the mean biases them by -1/n, which
+        is corrected here.
+        """
         power = self.energy.copy()
         power[[0, -1]] *= 2
         sums: Floats = fft.irfft(power)
         return sums[1 : self.length // 2] / float(sums[0]) + 1 / float(self.count - 1)
 
     def low_frequency_gain(self) -> float:
-        """How much the noise's colour multiplies the variance of a long stretch's mean."""
+        """Power at low frequencies over the average. It multiplies the variance of a long mean."""
         if not self.is_usable:
             return 1.0
         level = self.energy.sum() / self.freedom.sum()
@@ -86,7 +88,7 @@ def autocorrelation(totals: Accumulator, spectrum: Spectrum) -> Evidence:
 
 
 def long_lags(totals: Accumulator) -> Evidence | None:
-    """Lags beyond the segments, such as a buffer's length, in the first block."""
+    """Test lags that are longer than a segment, such as a buffer's length, in the first block."""
     cells = totals.layout.head_cells()
     scores, count = totals.layout.scores[cells], len(cells)
     if count < FEWEST_FOR_LONG_LAGS or scores.min() == scores.max():
@@ -113,7 +115,7 @@ def long_lags(totals: Accumulator) -> Evidence | None:
 
 
 def flatness(spectrum: Spectrum) -> Evidence:
-    """Single frequencies, for tones, and ever wider bands, for colour."""
+    """Test single frequencies to find tones, and ever wider bands to find coloured noise."""
     total, all_freedom = spectrum.energy.sum(), spectrum.freedom.sum()
     first, last, tries = windows(len(spectrum.energy), growth=8)
     share = np.clip(window_sums(spectrum.energy, first, last) / total, 0, 1)
@@ -136,7 +138,7 @@ def flatness(spectrum: Spectrum) -> Evidence:
 
 
 def neighbour_pairs(totals: Accumulator) -> Evidence | None:
-    """Independence in the table of each sample's class against the next one's."""
+    """Sort the samples into a few classes, and test that each class is independent of the next."""
     table = totals.pair_counts.reshape(PAIR_CLASSES, PAIR_CLASSES).astype(np.float64)
     least = math.sqrt(5 * max(table.sum(), 1))  # so that every entry expects five pairs
     used = np.flatnonzero(np.minimum(table.sum(axis=0), table.sum(axis=1)) >= least)
@@ -164,6 +166,8 @@ def neighbour_pairs(totals: Accumulator) -> Evidence | None:
 def _correlation_p_values(
     correlations: Floats, pairs: Floats | float, skewness: float, kurtosis: float
 ) -> Floats:
-    """The cumulants are those of a correlation over all orders of the same samples."""
+    """Two-sided p-values. The skewness and kurtosis of a correlation are taken over all the orders
+    in which the same samples could have come.
+    """
     z = correlations * np.sqrt(pairs)
     return near_normal_two_sided(z, skewness**2 / np.sqrt(pairs), kurtosis**2 / pairs)

@@ -1,4 +1,7 @@
-"""Kolmogorov-Smirnov, Anderson-Darling and chi-square, on cells, for known and fitted laws."""
+"""Kolmogorov-Smirnov, Anderson-Darling and chi-square tests on the cells.
+
+They are valid whether the mean and σ are stated or fitted.
+"""
 
 import math
 from itertools import pairwise
@@ -17,12 +20,16 @@ MOST_BINS = 256
 MOST_BINS_IN_REGION = 128
 REGION_CUTS = special.ndtr(np.arange(-4.0, 5.0))
 EIGENVALUE_POINTS = 48
-NO_VARIANCE = 1e-9  # of the unfitted variance: the fit has used up all freedom here
+# Where fitting leaves less than this share of the variance, nothing is left to test.
+NO_VARIANCE = 1e-9
 
 
 class Deviation:
-    """√n (empirical - expected distribution function) at the inner boundaries, and its law:
-    a Brownian bridge less the directions that fitting removes (Durbin, 1973)."""
+    """√n times the gap between the samples' distribution function and the expected one.
+
+    It is taken at each boundary between cells. For good samples it is a Brownian bridge, less the
+    directions that fitting removes (Durbin, 1973).
+    """
 
     def __init__(self, tally: Tally) -> None:
         self.tally = tally
@@ -34,7 +41,7 @@ class Deviation:
         self.bridge_variance = tally.below * tally.above
         self.variance = self.bridge_variance - np.sum(self.removed**2, axis=0)
         self.free = self.variance > NO_VARIANCE * self.bridge_variance
-        # Under coarse rounding the path may hang on one rare level, whose count is not Gaussian.
+        # Under coarse rounding the gap may depend on one rare level, whose count is not normal.
         needed = 5 if tally.mass.max() < 0.2 else 200
         self.is_gaussian = self.variance.max(initial=0) * tally.count >= needed
 
@@ -46,8 +53,8 @@ def kolmogorov_smirnov(deviation: Deviation) -> Evidence | None:
     worst = int(np.abs(deviation.path).argmax())
     height = max(abs(float(deviation.path[worst])), 1e-9)
     distance = height / math.sqrt(tally.count)
-    # The expected number of first crossings of that height, with Siegmund's factor for looking
-    # only at boundaries. For a bridge seen everywhere it is exp(-2 height²).
+    # The expected number of first crossings of that height. Siegmund's factor corrects for looking
+    # only at the boundaries. For a bridge that is seen everywhere, this is exp(-2 height²).
     variance, mass = deviation.variance[free], _boundary_mass(tally.mass)[free]
     half = height * np.sqrt(mass) / variance / 2
     siegmund = special.erf(half / math.sqrt(2)) / (2 * half)
@@ -72,14 +79,16 @@ def anderson_darling(deviation: Deviation) -> Evidence | None:
     if not deviation.is_gaussian:
         return None
     tally = deviation.tally
-    # The harmonic mean keeps a rare level beside a common one from taking the common one's weight.
+    # Weigh each boundary by the harmonic mean of the cells beside it. With the plain mean, a rare
+    # level next to a common one would get far too much weight.
     mass = 2 / (1 / tally.mass[:-1] + 1 / tally.mass[1:])
     weights = mass / deviation.bridge_variance
     terms = weights * deviation.path**2
     statistic = float(terms.sum())
 
-    # The statistic is a weighted sum of χ²₁. A few points give the large weights, which set the
-    # tail; the small ones add nearly a constant, which the known mean supplies.
+    # For good samples the statistic is a weighted sum of χ²₁ variables. The large weights decide
+    # its tail, and a few points are enough to find them. The small ones add nearly a constant,
+    # which follows from the known mean.
     targets = np.sin(np.linspace(0, np.pi / 2, EIGENVALUE_POINTS + 1)[1:-1]) ** 2
     starts = group_starts(mass / mass.sum(), targets, 1e-6)
     points = np.rint(np.add.reduceat(mass * np.arange(len(mass)), starts) / _sums(mass, starts))
@@ -109,7 +118,7 @@ def chi_square(tally: Tally) -> Evidence | None:
 
 
 def chi_square_by_region(tally: Tally) -> Evidence | None:
-    """The shape within each σ-wide region, in finer bins, so that a local fault is not diluted."""
+    """Test each region of one σ by itself, in finer bins, so that a local fault stands out."""
     starts = group_starts(tally.mass, REGION_CUTS, 4 * LEAST_EXPECTED / tally.count)
     regions = [slice(*ends) for ends in pairwise([*starts, len(tally.mass)])]
     found = [one for region in regions if (one := _chi_square(tally, region, MOST_BINS_IN_REGION))]
@@ -131,15 +140,15 @@ def _chi_square(tally: Tally, cells: slice, most_bins: int) -> tuple[float, floa
     starts = group_starts(share, np.arange(1, bins) / max(bins, 1), LEAST_EXPECTED / planned)
     if not total or len(starts) < 2:
         return None
-    seen, chance = _sums(counts, starts), _sums(share, starts)
-    expected = total * chance
+    seen, probability = _sums(counts, starts), _sums(share, starts)
+    expected = total * probability
     residuals = (seen - expected) / np.sqrt(expected)
 
-    # Leaving out the directions in which a fit moves the bins restores the χ² law exactly
+    # Leaving out the directions in which a fit moves the bins restores the χ² distribution exactly
     # (Dzhaparidze and Nikulin, 1974).
     slopes = np.add.reduceat(tally.fitted_scores[:, cells] * share, starts, axis=1)
-    slopes -= np.outer(slopes.sum(axis=1), chance)
-    fitted = orthonormal(slopes / np.sqrt(chance))
+    slopes -= np.outer(slopes.sum(axis=1), probability)
+    fitted = orthonormal(slopes / np.sqrt(probability))
     freedom = len(starts) - 1 - len(fitted)
     if freedom < 1:
         return None
@@ -158,7 +167,7 @@ def _chi_square(tally: Tally, cells: slice, most_bins: int) -> tuple[float, floa
 
 
 def _running_sum(terms: Floats, tally: Tally) -> Floats:
-    """Partial sums of terms that total zero, each from the nearer end for precision."""
+    """Partial sums of terms that add up to zero, each from the nearer end for precision."""
     return np.where(tally.below < 0.5, np.cumsum(terms)[:-1], -np.cumsum(terms[::-1])[::-1][1:])
 
 

@@ -14,7 +14,9 @@ from tinygauss.stats.grids import StepGrid
 from tinygauss.stats.pvalues import at_least_once, binomial_two_sided, smallest_of
 from tinygauss.stats.tally import Tally
 
-TAIL_DEPTHS = np.arange(2.0, 9.0, 0.5)  # in σ, or at the same probabilities for another law
+TAIL_DEPTHS = np.arange(
+    2.0, 9.0, 0.5
+)  # in σ, or at the same probabilities for another distribution
 REACH_NAME = "tail reach"
 REACH_TRIES = 3  # the lower tail, the upper tail and both
 
@@ -25,44 +27,48 @@ class Tail:
 
     boundaries: Floats
     seen: Floats
-    chance: Floats
+    probability: Floats
 
 
 def count_tails(tally: Tally, depths: Floats, least_expected: float) -> tuple[Tail, Tail]:
     """The lower and the upper tail, each from the centre outwards."""
     tails = []
-    for side, chances in (1, tally.below), (-1, tally.above):
-        chances, counts = chances[::side], np.cumsum(tally.counts[::side])[:-1]
-        at = np.unique(np.searchsorted(chances, special.ndtr(-depths), side="right") - 1)[::-1]
+    for side, probabilities in (1, tally.below), (-1, tally.above):
+        probabilities, counts = probabilities[::side], np.cumsum(tally.counts[::side])[:-1]
+        at = np.unique(np.searchsorted(probabilities, special.ndtr(-depths), side="right") - 1)[
+            ::-1
+        ]
         at = at[at >= 0]
-        at = at[chances[at] * tally.count >= least_expected]
-        tails.append(Tail(tally.boundaries[1:-1][::side][at], counts[at] * 1.0, chances[at]))
+        at = at[probabilities[at] * tally.count >= least_expected]
+        tails.append(Tail(tally.boundaries[1:-1][::side][at], counts[at] * 1.0, probabilities[at]))
     return tails[0], tails[1]
 
 
 def tail_counts(tally: Tally) -> Evidence | None:
     lower, upper = count_tails(tally, TAIL_DEPTHS, 0.05)
     rows = [
-        (f"{side} {tally.position(boundary)}", seen, chance)
+        (f"{side} {tally.position(boundary)}", seen, probability)
         for side, tail in (("below", lower), ("above", upper))
-        for boundary, seen, chance in zip(tail.boundaries, tail.seen, tail.chance, strict=True)
+        for boundary, seen, probability in zip(
+            tail.boundaries, tail.seen, tail.probability, strict=True
+        )
     ]
     if len(lower.seen) == len(upper.seen):  # a symmetric fault shows sooner in both together
         rows += [
-            (f"outside {tally.position(low)} to {tally.position(high)}", seen, chance)
-            for low, high, seen, chance in zip(
+            (f"outside {tally.position(low)} to {tally.position(high)}", seen, probability)
+            for low, high, seen, probability in zip(
                 lower.boundaries,
                 upper.boundaries,
                 lower.seen + upper.seen,
-                lower.chance + upper.chance,
+                lower.probability + upper.probability,
                 strict=True,
             )
         ]
     if not rows:
         return None
-    places, seen, chance = (np.array(column) for column in zip(*rows, strict=True))
-    worst, p_value = smallest_of(binomial_two_sided(seen, tally.count, chance))
-    expected = tally.count * chance[worst]
+    places, seen, probability = (np.array(column) for column in zip(*rows, strict=True))
+    worst, p_value = smallest_of(binomial_two_sided(seen, tally.count, probability))
+    expected = tally.count * probability[worst]
     return Evidence(
         "tail counts",
         float(seen[worst] / expected),
@@ -74,13 +80,13 @@ def tail_counts(tally: Tally) -> Evidence | None:
 
 def outliers(totals: Accumulator, tally: Tally) -> Evidence:
     """Is the most extreme sample further out than so many samples should reach?"""
-    chances = _chances_beyond(totals, tally, inwards=True)
-    side = int(np.argmin(chances))
+    probabilities = _probabilities_beyond(totals, tally, inwards=True)
+    side = int(np.argmin(probabilities))
     value, position = (totals.lowest, totals.highest)[side]
     return Evidence(
         "outliers",
         value,
-        at_least_once(2 * chances[side], tally.count),
+        at_least_once(2 * probabilities[side], tally.count),
         f"the most extreme sample, number {position + 1:,}, is {_place(value, tally)}",
         "A sample is impossibly far out",
     )
@@ -88,9 +94,9 @@ def outliers(totals: Accumulator, tally: Tally) -> Evidence:
 
 def tail_reach(totals: Accumulator, tally: Tally) -> Evidence:
     """Do the extremes stop short of where so many samples should reach?"""
-    lower, upper = _chances_beyond(totals, tally, inwards=False)
-    chances = np.minimum([lower, upper, 2 * min(lower, upper)], 1)
-    worst, p_value = smallest_of(np.exp(special.xlog1py(tally.count, -chances)))
+    lower, upper = _probabilities_beyond(totals, tally, inwards=False)
+    probabilities = np.minimum([lower, upper, 2 * min(lower, upper)], 1)
+    worst, p_value = smallest_of(np.exp(special.xlog1py(tally.count, -probabilities)))
     low, high = _place(totals.lowest[0], tally), _place(totals.highest[0], tally)
     missing = tally.count * (lower, upper, lower + upper)[worst]
     span = (f"below {low}", f"above {high}", f"outside {low} to {high}")[worst]
@@ -105,13 +111,13 @@ def tail_reach(totals: Accumulator, tally: Tally) -> Evidence:
 
 
 def visible_depth(count: int, threshold: float) -> float:
-    """The σ at which cutting off both tails is sure to fail `tail_reach`."""
-    chance = -math.expm1(math.log(threshold / REACH_TRIES) / count)
-    return float(-special.ndtri(chance / 2))
+    """The depth in σ at which cutting off both tails is sure to fail `tail_reach`."""
+    probability = -math.expm1(math.log(threshold / REACH_TRIES) / count)
+    return float(-special.ndtri(probability / 2))
 
 
 def impossible_values(totals: Accumulator, tally: Tally) -> Evidence | None:
-    """Samples in stretches of zero density, between parts of the law's support."""
+    """Samples in stretches of zero density, between parts of the distribution's support."""
     layout, mass = totals.layout, tally.layout_mass
     inside = np.minimum(np.cumsum(mass), np.cumsum(mass[::-1])[::-1]) > 1e-12
     empty = mass <= 1e-15
@@ -161,11 +167,13 @@ def off_grid(totals: Accumulator) -> Evidence | None:
     )
 
 
-def _chances_beyond(totals: Accumulator, tally: Tally, *, inwards: bool) -> tuple[float, float]:
-    """The chances of a sample below the lowest and above the highest.
+def _probabilities_beyond(
+    totals: Accumulator, tally: Tally, *, inwards: bool
+) -> tuple[float, float]:
+    """The probabilities of a sample below the lowest and of one above the highest.
 
-    Rounding hides where an extreme really was. It is moved as far as that allows, in the direction
-    that favours the generator.
+    Rounding hides where an extreme really was. It is moved as far as the rounding allows, in the
+    direction that favours the generator.
     """
     layout = totals.layout
     extremes = np.array([totals.lowest[0], totals.highest[0]])
