@@ -1,8 +1,6 @@
 """Every method's record is true to the C lists, and gets these tests with no further work."""
 
-import json
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -36,10 +34,6 @@ def test_a_record_that_differs_from_the_c_list_is_named(dtypes, name):
 def test_the_firmware_with_every_peer_has_exactly_the_recorded_methods():
     with ModelTarget(image=build_with_peers(DEFAULT_BOARD)) as target:
         assert set(target.identity.methods) == set(ALL_METHODS)
-
-
-def test_every_method_has_a_stored_checksum():
-    assert set(json.loads(Path(__file__).with_name("sequences.json").read_text())) == set(METHODS)
 
 
 @pytest.mark.parametrize("name", METHODS)

@@ -93,7 +93,6 @@ def test_on_a_cortex_m(tmp_path, compiler, cpu, options):
 def test_a_seed_keeps_its_sequence():
     """The file holds what released versions gave. Changing it breaks users' replays."""
     released = json.loads((Path(__file__).parent / "sequences.json").read_text())
-    for method, crc in released.items():
-        job = job_for(method, seed=42, stream=3)
-        assert f"{NativeTarget().checksum(job, 10**6):08x}" == crc, method
-    assert set(released) == set(METHODS)
+    jobs = {method: job_for(method, seed=42, stream=3) for method in METHODS}
+    today = {method: f"{NativeTarget().checksum(job, 10**6):08x}" for method, job in jobs.items()}
+    assert today == released

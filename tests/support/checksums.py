@@ -7,6 +7,7 @@ import numpy as np
 from support.library import job_for
 from tinygauss import Job
 from tinygauss.sampling.methods import MAIN_METHODS, METHODS
+from tinygauss.sampling.twin import ENTRIES
 from tinygauss.targets.native import NativeTarget
 from tinygauss.toolchain.boards import SOURCES
 
@@ -43,4 +44,4 @@ def _as_c(job):
     words = np.frombuffer(job.table or bytes(4), "<u4")
     table = f"(const uint32_t[]){{{', '.join(map(hex, words))}}}, {words.size}"
     settings = ", ".join(map(str, job.settings()))
-    return f"{{{list(METHODS).index(job.method)}, {{{{{settings}}}}}, {table}}}"
+    return f"{{{list(ENTRIES).index(job.method)}, {{{{{settings}}}}}, {table}}}"
