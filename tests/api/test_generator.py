@@ -84,7 +84,7 @@ def test_threads_share_a_generator_without_repeats():
         (lambda rng: rng.normal(out=np.empty(8, ">f4")), ">f4"),
         (lambda rng: rng.normal(size=3, out=np.empty(8, np.float32)), "shape"),
         (lambda rng: quantile([0.5]), "whole numbers"),
-        (lambda rng: quantile([2**32]), "below 2"),
+        (lambda rng: quantile([2**32]), "from 0 to 2"),
     ],
 )
 def test_misuse_names_its_cause_and_draws_nothing(misuse, cause):

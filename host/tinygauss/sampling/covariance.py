@@ -1,4 +1,8 @@
-"""The factor of a covariance matrix: the C library's, unless float32 loses a variance."""
+"""Cholesky factors of covariance matrices.
+
+The C library computes the factor. If float32 loses a small variance, it is computed again in
+double precision.
+"""
 
 import math
 
@@ -11,28 +15,55 @@ from tinygauss.sampling.ranges import check_scale
 from tinygauss.sampling.twin import check_status
 
 _MOST_VARIANCE_ERROR = 0.01  # as in the C library
-# Of the largest eigenvalue. The σ of a smaller one is within the rounding of float32 samples.
+# An eigenvalue below this fraction of the largest one is ignored, because the σ in its direction
+# is lost in the rounding of float32 samples.
 _LEAST_EIGENVALUE = 2.0**-45
-_LEAST_PIVOT = 2.0**-50  # a few roundings of a double
+_LEAST_PIVOT = 2.0**-50  # a smaller pivot is only a few rounding errors of a double
 
 
 def cholesky(covariance: ArrayLike) -> NDArray[np.float32]:
-    """`tg_cholesky_f32`: the lower triangular L with L Lᵀ = covariance, which may be singular.
+    """Factor a covariance matrix: return the lower triangular L with L Lᵀ = covariance.
 
-    If rounding the matrix to float32 would spoil the variance in some direction, L is found in
-    double. A device gets the same samples by passing this L to `tg_correlated_f32`.
+    The result is normally that of `tg_cholesky_f32` in C. If rounding the matrix to float32 would
+    change the variance in some direction by more than 1%, L is computed in double precision
+    instead. In both cases, a device that passes this L to `tg_correlated_f32` gets the same samples
+    as `Generator.multivariate_normal`.
+
+    Parameters
+    ----------
+    covariance : array_like, shape (d, d)
+        A symmetric, positive semi-definite matrix of up to 255 rows. Unlike in
+        `numpy.linalg.cholesky`, it may be singular.
+
+    Returns
+    -------
+    ndarray of float32, shape (d, d)
+        The factor L.
+
+    Raises
+    ------
+    InputError
+        If the matrix is not of that kind, or an entry is out of float32's range.
+
+    Examples
+    --------
+    >>> print(cholesky([[4, 2], [2, 10]]).round(3))
+    [[2. 0.]
+     [1. 3.]]
     """
     given = _numbers(covariance, "the covariance")
     if given.ndim != 2 or not 0 < len(given) == given.shape[1] <= lib.TG_MAX_DIMENSION:
         raise InputError(
-            f"a covariance is a square matrix of up to {lib.TG_MAX_DIMENSION} rows, "
+            f"the covariance must be a square matrix of up to {lib.TG_MAX_DIMENSION} rows, "
             f"not one of shape {given.shape}"
         )
     limits, variances = np.finfo(np.float32), given.diagonal()
     if not (np.abs(given) <= limits.max).all():
         raise InputError("the covariance must be finite in float32; check it, or use larger units")
     if ((variances > 0) & (variances < limits.tiny)).any():
-        raise InputError(f"float32 holds no variance below {limits.tiny:.2g}; use smaller units")
+        raise InputError(
+            f"float32 cannot hold a variance below {limits.tiny:.2g}; use smaller units"
+        )
     factor = given.astype(np.float32, order="C")
     is_rounded = not np.array_equal(factor, given)
     floats, work = ffi.from_buffer("float[]", factor), ffi.new("float[]", factor.size)
@@ -43,7 +74,7 @@ def cholesky(covariance: ArrayLike) -> NDArray[np.float32]:
 def _with_small_variances(
     factor: NDArray[np.float32], covariance: NDArray[np.float64]
 ) -> NDArray[np.float32]:
-    """`factor` if its variance is right in every direction; otherwise one found in double."""
+    """Return `factor` if its variance is right in every direction, or else factor in double."""
     deviations = np.sqrt(np.abs(covariance.diagonal()))[:, None]
     units = np.where(deviations > 0, deviations, 1)
     scaled = covariance / units / units.T
@@ -51,30 +82,31 @@ def _with_small_variances(
     values, directions = np.linalg.eigh(correlations)
     # A negative eigenvalue or an asymmetry shows how large the errors in the entries are.
     error = max(-values[0], np.abs(scaled - scaled.T).max())
-    real = values > max(_LEAST_EIGENVALUE * values[-1], 2 * error)
-    whitened = (directions[:, real] / np.sqrt(values[real])).T @ (factor / units)
+    significant = values > max(_LEAST_EIGENVALUE * values[-1], 2 * error)
+    # Scaled like this, an exact factor has a variance of 1 in every significant direction.
+    whitened = (directions[:, significant] / np.sqrt(values[significant])).T @ (factor / units)
     if np.all(np.abs(np.linalg.eigvalsh(whitened @ whitened.T) - 1) <= _MOST_VARIANCE_ERROR):
         return factor
     return np.ascontiguousarray(_triangular(_pivoted_root(correlations)).T * deviations, np.float32)
 
 
-# The next two avoid LAPACK and BLAS, whose last bits differ between machines.
+# The next two functions avoid LAPACK and BLAS, whose last bits differ between machines.
 def _pivoted_root(correlations: NDArray[np.float64]) -> NDArray[np.float64]:
     """A square R with RᵀR = correlations, by eliminating the largest pivot each time."""
-    left, root = correlations.copy(), np.zeros_like(correlations)
+    remaining, root = correlations.copy(), np.zeros_like(correlations)
     for row in root:
-        pivot = left.diagonal().argmax()
-        if left[pivot, pivot] < _LEAST_PIVOT:
+        pivot = remaining.diagonal().argmax()
+        if remaining[pivot, pivot] < _LEAST_PIVOT:
             break
-        # Errors in the entries must not take more from a variable than the variance it has left.
-        most = np.sqrt(left.diagonal().clip(0))
-        row[:] = (left[pivot] / most[pivot]).clip(-most, most)
-        left -= np.outer(row, row)
+        # The clip keeps errors in the entries from making a remaining variance negative.
+        limit = np.sqrt(remaining.diagonal().clip(0))
+        row[:] = (remaining[pivot] / limit[pivot]).clip(-limit, limit)
+        remaining -= np.outer(row, row)
     return root
 
 
 def _triangular(root: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The upper triangular R with the same RᵀR, by Householder's reflections."""
+    """The upper triangular R with RᵀR = rootᵀ root, by Householder reflections."""
     upper = root.copy()
     for index in range(len(upper)):
         corner = upper[index:, index:]
@@ -87,7 +119,7 @@ def _triangular(root: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def mean_vector(mean: ArrayLike, factor: NDArray[np.float32]) -> NDArray[np.float32]:
-    """The mean in float32, if it fits the factor and leaves every σ resolved."""
+    """Return the mean in float32, after checking its length and each variable's mean and σ."""
     given = _numbers(mean, "the mean")
     if given.shape != (len(factor),):
         raise InputError(f"the mean must have {len(factor)} numbers, not shape {given.shape}")

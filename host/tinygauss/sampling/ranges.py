@@ -1,4 +1,4 @@
-"""Which seeds, means, widths and bounds make sense, with the reason when one does not."""
+"""Range checks for seeds, means, widths and bounds. Each error says why a value is refused."""
 
 import math
 import struct
@@ -10,10 +10,11 @@ from tinygauss.errors import InputError
 
 _LARGEST_FLOAT = float.fromhex("0x1.fffffep127")
 _LARGEST_COUNT = {"<i2": 2**15 - 1, "<i4": 2**31 - 1}
-_PLAIN = (float, int)
-_REACH = 16  # no sampler goes further, in σ
-_FEWEST_STEPS = 4  # float32 steps in one σ; at 4, rounding adds 0.5% to the variance
-_SMALLEST_SIGMA = 1e-29  # below it, samples near the mean are subnormal
+_BUILTIN_NUMBERS = (float, int)
+_MOST_SIGMAS = 16  # no sample lies more than this many σ from the distribution's peak
+# One σ must span this many float32 steps. With 4 steps, rounding adds 0.5% to the variance.
+_FEWEST_STEPS = 4
+_SMALLEST_SIGMA = 1e-29  # with a smaller σ, samples near a mean of 0 would be subnormal floats
 
 
 def check_seed(seed: int, stream: int) -> None:
@@ -25,11 +26,13 @@ def check_seed(seed: int, stream: int) -> None:
 
 
 def check_scale(mean: float, sigma: float, dtype: str) -> None:
-    """Refuse a mean and σ that samples of this type cannot carry."""
-    if not (isinstance(mean, _PLAIN) and isinstance(sigma, _PLAIN)):
+    """Raise InputError if samples of this type cannot represent this mean and σ."""
+    if not (isinstance(mean, _BUILTIN_NUMBERS) and isinstance(sigma, _BUILTIN_NUMBERS)):
         _check_numbers(mean=mean, sigma=sigma)
     elif dtype == "<f4" and 1e-20 < sigma < 1e20 and abs(mean) < 1e5 * sigma:
-        return  # well inside every limit below; this spares a short draw a third of its time
+        # These values are well inside every limit below. Skipping the checks saves a third of the
+        # time of a call for a few samples.
+        return
     if not math.isfinite(mean):
         raise InputError(f"the mean must be finite, not {mean}")
     if not 0 <= sigma < math.inf:
@@ -41,7 +44,30 @@ def check_scale(mean: float, sigma: float, dtype: str) -> None:
 
 
 def sigma_from_fwhm(fwhm: float) -> float:
-    """`tg_sigma_from_fwhm`: the σ of a normal with this full width at half maximum."""
+    """Convert the full width at half maximum (FWHM) of a normal distribution to its σ.
+
+    In C this is `tg_sigma_from_fwhm`.
+
+    Parameters
+    ----------
+    fwhm : float
+        The width of the density at half of its peak height.
+
+    Returns
+    -------
+    float
+        The standard deviation, about `fwhm / 2.355`. It is computed in float32, as on a device.
+
+    Raises
+    ------
+    InputError
+        If `fwhm` is neither 0 nor between 1e-29 and the largest float32.
+
+    Examples
+    --------
+    >>> round(sigma_from_fwhm(1.0), 4)
+    0.4247
+    """
     _check_numbers(FWHM=fwhm)
     if not (fwhm == 0 or _SMALLEST_SIGMA <= fwhm <= _LARGEST_FLOAT):
         raise InputError(f"the FWHM must be 0, or positive and within float32's range, not {fwhm}")
@@ -51,26 +77,34 @@ def sigma_from_fwhm(fwhm: float) -> float:
 def check_pairs(sigma: float, correlation: float) -> None:
     _check_numbers(correlation=correlation)
     if not -1 <= correlation <= 1:
-        raise InputError(f"a correlation lies from −1 to 1, not {correlation}")
+        raise InputError(f"the correlation must be from −1 to 1, not {correlation}")
     if sigma != 0 and not 1e-18 <= sigma <= 1e18:
         raise InputError(f"float32 cannot hold the variance of σ {sigma:g}; use other units")
 
 
 def float_bounds(mean: float, sigma: float, low: float, high: float) -> tuple[float, float]:
-    """The widest float32 interval within [low, high], if it resolves the truncated normal."""
+    """Return the widest float32 interval within [low, high], for a truncated normal distribution.
+
+    Raise InputError if the interval is empty, or if float32 cannot represent the samples in it.
+    """
     _check_numbers(low=low, high=high)
     low, high = float(low), float(high)
     if not low < high:
         raise InputError(f"the lower bound must be below the upper one, not {low:g} and {high:g}")
     peak = min(max(mean, low), high)
-    reach = max(abs(peak) + _REACH * sigma, abs(peak - mean))
+    reach = max(abs(peak) + _MOST_SIGMAS * sigma, abs(peak - mean))
     if any(_LARGEST_FLOAT < abs(each) < math.inf for each in (low, high, reach)):
-        raise InputError(f"[{low:g}, {high:g}] is beyond float32; for no bound, leave it out")
+        raise InputError(
+            f"[{low:g}, {high:g}] is beyond float32's range; omit a bound to make it infinite"
+        )
     if sigma == 0 and peak != mean:
-        raise InputError(f"with σ = 0 every sample is the mean, outside [{low:g}, {high:g}]")
-    # At a distance d from the mean, the density falls by e over σ² / d.
+        raise InputError(
+            f"with σ = 0 every sample is the mean, which is outside [{low:g}, {high:g}]"
+        )
+    # Estimate how widely the samples spread. At a distance d from the mean, the density falls by
+    # a factor of e over a length of σ² / d.
     spread = min(high - low, sigma**2 / max(sigma, abs(peak - mean))) if sigma else math.inf
-    if spread < max(_FEWEST_STEPS * math.ulp(peak) * 2.0**29, _SMALLEST_SIGMA):
+    if spread < max(_FEWEST_STEPS * _float32_step(peak), _SMALLEST_SIGMA):
         raise InputError(
             f"float32 cannot resolve samples that lie within about {spread:.3g} of {peak:g}; "
             "widen the interval, or shift it and the mean so that it starts at 0"
@@ -78,11 +112,16 @@ def float_bounds(mean: float, sigma: float, low: float, high: float) -> tuple[fl
     return _round_up(low), -_round_up(-high)
 
 
+def _float32_step(value: float) -> float:
+    """The distance between float32 values near `value`. A double has 29 more bits."""
+    return math.ulp(value) * 2.0**29
+
+
 def _round_up(value: float) -> float:
-    """The least float32 that is not below `value`."""
+    """The smallest float32 that is not below `value`."""
     (nearest,) = struct.unpack("<f", packed := struct.pack("<f", value))
     if nearest < value:
-        # Floats of one sign are in the order of their bits.
+        # Adding 1 to a float's bits gives the next float further from zero.
         bits = int.from_bytes(packed, "little") + (1 if value > 0 else -1)
         (nearest,) = struct.unpack("<f", bits.to_bytes(4, "little"))
     return float(nearest)
@@ -95,21 +134,21 @@ def _check_numbers(**values: object) -> None:
 
 
 def _check_float_scale(mean: float, sigma: float) -> None:
-    if abs(mean) + _REACH * sigma > _LARGEST_FLOAT:
+    if abs(mean) + _MOST_SIGMAS * sigma > _LARGEST_FLOAT:
         raise InputError(
             f"mean {mean:g} with σ {sigma:g} would overflow float32, which ends at "
             f"{_LARGEST_FLOAT:.3g}; use larger units"
         )
     if 0 < sigma < _SMALLEST_SIGMA:
         raise InputError(
-            f"float32 cannot resolve σ {sigma:g}: the least is {_SMALLEST_SIGMA:g}; "
+            f"float32 cannot resolve σ {sigma:g}: the minimum is {_SMALLEST_SIGMA:g}; "
             "use smaller units"
         )
-    step = math.ulp(mean) * 2.0**29
+    step = _float32_step(mean)
     if 0 < sigma < _FEWEST_STEPS * step:
         raise InputError(
             f"float32 cannot resolve σ {sigma:g} at mean {mean:g}, where its values lie "
-            f"{step:.3g} apart; draw with mean 0 and keep the offset separate"
+            f"{step:.3g} apart; draw with mean 0 and store the offset separately"
         )
 
 
@@ -117,6 +156,6 @@ def _check_integer_scale(mean: float, sigma: float, largest: int) -> None:
     for name, value, least in (("the mean", mean, -largest - 1), ("σ", sigma, 0)):
         if value != int(value) or not least <= value <= largest:
             raise InputError(
-                f"in fixed point {name} is a whole number of counts from {least} to {largest}, "
-                f"not {value:g}; full scale is {largest + 1}"
+                f"in fixed point {name} must be a whole number of counts "
+                f"from {least} to {largest}, not {value:g}; full scale is {largest + 1}"
             )
