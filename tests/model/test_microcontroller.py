@@ -35,7 +35,7 @@ def boot(assemble):
     def run(code, seconds=0.0105, *, counting=True, wait_states=True):
         elf = assemble(f"{FIRMWARE}; {code}; 9: wfi; b 9b")
         core = Microcontroller(elf, Stm32f4("disco_f407vg"), wait_states)
-        core.meter.count(counting)
+        core.meter.set_counting(counting)
         core.run(seconds)
         return core
 

@@ -1,4 +1,4 @@
-"""The cost of straight-line code, worked out once for each way into and out of it."""
+"""The cycles of basic blocks. They are computed once for each entry state and each exit."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -18,18 +18,22 @@ class BasicBlock:
     pipeline: Pipeline
     passages: dict[Hashable, "Passage"] = field(default_factory=dict)
     stack_growth: int | None = field(init=False)
-    """The most that the stack grows within the block; None if the block leaves SP alone."""
+    """The most bytes by which the stack grows in the block; None if the block never writes SP."""
 
     def __post_init__(self) -> None:
         steps = [each.stack_growth for each in self.instructions if "sp" in each.results]
         self.stack_growth = max(accumulate(steps, initial=0)) if steps else None
 
-    def cost(self, destination: int, marks: tuple[int, ...]) -> tuple[list[int], Pipeline]:
-        """Cost a run to the end, then on to `destination`; `marks` are the conditionals run."""
+    def cost(self, destination: int, executed_in_it: tuple[int, ...]) -> tuple[list[int], Pipeline]:
+        """Return each instruction's cycles, and the pipeline's state at the end of the block.
+
+        `destination` is the address that runs next. `executed_in_it` holds the addresses of the
+        instructions in IT blocks that were executed and not skipped.
+        """
         pipeline, costs = self.pipeline, []
         for instruction in self.instructions:
             if pipeline.conditionals_left:
-                executed = instruction.address in marks
+                executed = instruction.address in executed_in_it
             else:
                 executed = not (instruction.may_fall_through and destination == instruction.end)
             cycles, pipeline = issue(pipeline, instruction, executed)
@@ -38,7 +42,7 @@ class BasicBlock:
 
 
 class Passage:
-    """One way through a block, and the block that it leads to."""
+    """One way to run through a block: its cycles, and the block that follows (`to`)."""
 
     __slots__ = ("costs", "cycles", "instructions", "length", "lines", "to")
 
@@ -57,4 +61,4 @@ class Passage:
             last = (instruction.end - 1) >> LINE_SHIFT
             lines[last] = lines.get(last, 0) + cycles
         self.lines = tuple(lines.items())
-        """Each flash line that the code lies in, with the cycles spent there."""
+        """Each 128-bit flash line that holds the code, with the cycles spent in that line."""

@@ -8,11 +8,23 @@ from tinygauss.errors import ToolError
 
 
 class ModelError(ToolError):
-    """The image did something that the model cannot run or cannot time."""
+    """The firmware did something that the model cannot run or time, or that the chip forbids.
+
+    It is a ToolError, so the exit status is 3.
+
+    Examples
+    --------
+    >>> from tinygauss.model.stm32f4 import Stm32f4
+    >>> try:
+    ...     Stm32f4("disco_f407vg", revision="Q")
+    ... except ModelError as error:
+    ...     print(error)
+    the model has no revision 'Q' of the STM32F407: choose one of A, Z, 2
+    """
 
 
 class Peripheral(Protocol):
-    """Up to 1 KB of 32-bit registers. Either access may raise ModelError to end the run."""
+    """Up to 1 KB of 32-bit registers. A read or a write may raise ModelError to end the run."""
 
     @property
     def base(self) -> int:
@@ -26,7 +38,7 @@ class Peripheral(Protocol):
 
 
 class Chip(Protocol):
-    """Everything outside the core. It has no time of its own: each access completes at once."""
+    """Everything outside the core. It does not model time: each access completes at once."""
 
     @property
     def peripherals(self) -> Sequence[Peripheral]:
@@ -64,4 +76,4 @@ class Chip(Protocol):
         """Return the interrupt lines now asserted, by IRQ number."""
 
     def reset(self) -> None:
-        """Reset the registers as the reset button does, keeping the objects and the queues."""
+        """Reset the registers as the reset button does. Keep the same peripherals and queues."""

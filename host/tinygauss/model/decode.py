@@ -1,4 +1,4 @@
-"""Turns Thumb code into the facts that the timing rules ask about."""
+"""Decodes Thumb code into the properties that the timing rules need."""
 
 import re
 from dataclasses import dataclass
@@ -26,15 +26,15 @@ class Instruction:
     kind: Kind | None
     is_float: bool = False
     results: frozenset[str] = frozenset()
-    """Registers written, an updated base register included."""
+    """The registers that it writes, including a base register that is written back."""
     sources: frozenset[str] = frozenset()
     address_registers: frozenset[str] = frozenset()
     words: int = 0
     """Words moved by a multiple load or store."""
     may_fall_through: bool = False
-    """Whether it is a branch with a condition of its own."""
-    governs: int = 0
-    """How many instructions an IT makes conditional."""
+    """Whether it is a conditional branch that needs no IT: B with a condition, CBZ or CBNZ."""
+    it_length: int = 0
+    """For an IT instruction, how many of the following instructions it makes conditional."""
     stack_growth: int = 0
 
     @property
@@ -51,7 +51,7 @@ class InstructionDecoder:
         self._capstone.syntax = CS_OPT_SYNTAX_NOREGNAME
 
     def decode(self, code: bytes, address: int) -> tuple[Instruction, ...]:
-        """Decode straight-line code. Whatever is no instruction becomes one without a rule."""
+        """Decode straight-line code. Bytes that do not decode become an Instruction of no kind."""
         decoded = [_describe(found) for found in self._capstone.disasm(code, address)]
         done = sum(instruction.size for instruction in decoded)
         if rest := code[done:]:
@@ -60,7 +60,7 @@ class InstructionDecoder:
 
 
 def _registers(text: str) -> list[str]:
-    """List the registers named, a double as its two singles."""
+    """List the registers in `text`. A double register counts as its two single registers."""
     names = []
     for name in _REGISTER.findall(text):
         low = 2 * int(name[1:]) if name[0] == "d" else None
@@ -69,7 +69,8 @@ def _registers(text: str) -> list[str]:
 
 
 def _describe(found: CsInsn) -> Instruction:
-    # Capstone's own names for some VFP instructions are those from before the unified syntax.
+    # For some FPU instructions, Capstone's `insn_name` is the old name from before Arm's unified
+    # syntax. The rules use the new name, which is in the mnemonic.
     name = found.insn_name()
     if name in {"fconsts", "fmstat"}:
         name = found.mnemonic[:4]
@@ -115,7 +116,7 @@ def _describe(found: CsInsn) -> Instruction:
         sources=frozenset(sources),
         may_fall_through=name.startswith("cb")
         or (name == "b" and found.mnemonic not in {"b", "b.w"}),
-        governs=len(found.mnemonic) - 1 if kind is Kind.IT else 0,
+        it_length=len(found.mnemonic) - 1 if kind is Kind.IT else 0,
         stack_growth=growth,
     )
 
@@ -153,7 +154,7 @@ def _describe_transfer(found: CsInsn, name: str, text: str, kind: Kind) -> Instr
 
 
 # The two searches below look at every halfword, so they also match some data and some second
-# halves of 32-bit opcodes. That costs a needless hook and nothing else.
+# halves of 32-bit opcodes. A false match only adds a hook that is not needed.
 
 
 def _halfwords(code: bytes) -> NDArray[np.uint16]:
@@ -161,7 +162,7 @@ def _halfwords(code: bytes) -> NDArray[np.uint16]:
 
 
 def conditional_spans(code: bytes, address: int) -> list[range]:
-    """Find the addresses that IT instructions govern, as disjoint ranges."""
+    """Find the addresses inside IT blocks, as ranges that do not overlap."""
     halfwords = _halfwords(code)
     spans: list[range] = []
     for index in np.flatnonzero((halfwords >> 8 == 0xBF) & (halfwords & 0xF != 0)).tolist():

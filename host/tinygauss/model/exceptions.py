@@ -1,4 +1,4 @@
-"""Exception entry and return, which Unicorn leaves to its user."""
+"""Exception entry and return, which Unicorn does not emulate."""
 
 import struct
 
@@ -11,25 +11,28 @@ from tinygauss.model.processor import Halt, Processor
 from tinygauss.model.system import CFSR, HARD_FAULT, VTOR, System
 
 _SAVED = [getattr(arm_const, f"UC_ARM_REG_{name}") for name in ("R0", "R1", "R2", "R3", "IP", "LR")]
-_FRAME = struct.Struct("<8I")  # those registers, PC and xPSR
+_FRAME = struct.Struct("<8I")  # the registers in _SAVED, then PC and xPSR
 _FPU_FRAME_BYTES = 72
 _FPU_IN_USE = 4
 _THUMB = 1 << 24
 _RETURN, _RETURN_WITH_FPU = 0xFFFF_FFF9, 0xFFFF_FFE9
 
-# CFSR: IBUSERR, PRECISERR, UNDEFINSTR; STKERR.
+# Bits of CFSR: IBUSERR, PRECISERR and UNDEFINSTR for the causes, and STKERR for failed stacking.
 _CAUSES = {Halt.BAD_FETCH: 1 << 8, Halt.BAD_ACCESS: 1 << 9, Halt.BAD_INSTRUCTION: 1 << 16}
 _STACKING_FAILED = 1 << 12
 
 
 class Exceptions:
-    """Runs handlers on the main stack. Interrupts share one priority, so only a fault nests."""
+    """Runs handlers on the main stack.
+
+    All interrupts have the same priority, so only a fault can interrupt a handler.
+    """
 
     def __init__(self, core: Processor, system: System) -> None:
         self._core = core
         self._system = system
         self.active: list[tuple[int, object]] = []
-        """Each exception being handled, with the registers of what it interrupted."""
+        """Each exception being handled, with the saved registers of the interrupted code."""
 
     def enter(self, number: int) -> None:
         """Push a frame and go to the exception's handler."""
@@ -54,7 +57,11 @@ class Exceptions:
         core.meter.jump(rules.EXCEPTION)
 
     def handle(self, halt: Halt) -> None:
-        """Deal with a failed fetch, access or instruction: a handler's return, or else a fault."""
+        """Handle a failed fetch, access or instruction.
+
+        A handler's return also arrives here, as a failed fetch from the EXC_RETURN address.
+        Anything else is a fault.
+        """
         core = self._core
         if self.active and (core.pc | 1) in {_RETURN, _RETURN_WITH_FPU}:
             self._leave()

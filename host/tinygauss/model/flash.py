@@ -6,7 +6,9 @@ from collections.abc import Iterable
 LINE_SHIFT = 4  # a line is 128 bits
 INSTRUCTION_LINES = 64
 DATA_LINES = 8
-DATA_MISS = 2  # beyond the wait states: a published look-up in flash cost 6.5 cycles at 5 of them
+# Cycles that a data cache miss costs on top of the wait states. The manual gives no figure. In a
+# published measurement, a table look-up in flash took 6.5 cycles with 5 wait states.
+DATA_MISS = 2
 
 # FLASH_ACR
 LATENCY = 0xF
@@ -16,7 +18,7 @@ DATA_CACHE = 1 << 10
 
 
 class Flash:
-    """Tells how long the core stalls for flash. It starts with empty caches."""
+    """Computes how many cycles the core stalls for flash. It starts with empty caches."""
 
     def __init__(self, acr: int = 0) -> None:
         self.acr = acr
@@ -27,7 +29,10 @@ class Flash:
         self._prefetch_left = 0
 
     def fetch(self, visits: Iterable[tuple[int, int]]) -> int:
-        """Return the stall for code that runs so many cycles in each of these lines in turn."""
+        """Return the stall cycles for fetching code.
+
+        `visits` lists the flash lines in the order in which they run, each with its cycles.
+        """
         cache, current, left = self._instructions, self._line, self._prefetch_left
         stall = 0
         for line, cycles in visits:
@@ -44,9 +49,9 @@ class Flash:
     def _miss(self, line: int, following: int, prefetch_left: int) -> int:
         stall = self.wait_states
         if self.acr & PREFETCH and following not in self._instructions:
-            # A prefetch under way has to finish, whether or not its line is the one wanted.
+            # A prefetch that has started must finish first, even if it reads another line.
             stall = prefetch_left if line == following else prefetch_left + stall
-        # A line that the prefetch delivers in time is no miss, and so is not cached.
+        # Only a miss fills the cache. A line that the prefetch delivers in time is not a miss.
         if stall and self.acr & INSTRUCTION_CACHE:
             _remember(self._instructions, line, INSTRUCTION_LINES)
         return stall

@@ -14,14 +14,18 @@ EVERYWHERE = range(1 << 32)
 
 
 class Hooks:
-    """A set of hooks that come and go together. Callbacks must not raise."""
+    """A set of hooks that are removed together. Callbacks must not raise."""
 
     def __init__(self, cpu: Uc) -> None:
         self._cpu = cpu
         self._installed: dict[int, object] = {}  # keeps each callback alive
 
     def add(self, event: int, callback: Callable[..., None], *spans: range) -> None:
-        """Call back with (engine, address, size), or (engine, access, address, size) for data."""
+        """Call `callback` for each `event` at an address in `spans`.
+
+        A code or block hook gets (engine, address, size). A memory hook gets (engine, access,
+        address, size).
+        """
         function = (_CODE if event in {UC_HOOK_BLOCK, UC_HOOK_CODE} else _MEMORY)(callback)
         for span in spans:
             handle = ctypes.c_size_t()
@@ -33,6 +37,6 @@ class Hooks:
             self._installed[handle.value] = function
 
     def clear(self) -> None:
-        """Remove them all."""
+        """Remove all hooks of this set."""
         while self._installed:
             uclib.uc_hook_del(self._cpu._uch, self._installed.popitem()[0])

@@ -30,7 +30,7 @@ class Image:
         if elf["e_machine"] != "EM_ARM" or table is None:
             raise ELFError("it is not an Arm program with symbols")
         segments = list(elf.iter_segments("PT_LOAD"))
-        # Sections, not segments: a segment may also cover the file's headers.
+        # Take the bytes from the sections, because a segment may also cover the file's headers.
         sections = [
             (section["sh_addr"], segment["p_paddr"] - segment["p_vaddr"], section.data())
             for section in elf.iter_sections()
@@ -40,9 +40,9 @@ class Image:
             and segment.section_in_segment(section)
         ]
         self.stored: dict[int, bytes] = {at + shift: data for at, shift, data in sections}
-        """What a programmer writes to the chip, by address."""
+        """The bytes that are flashed into the chip, by address."""
         self.copied: dict[int, bytes] = {at: data for at, shift, data in sections if shift}
-        """What start-up code copies to RAM, by address."""
+        """The bytes that start-up code copies to RAM, by their address in RAM."""
         self.symbols: dict[str, int] = {}
         functions = {0: "?"}
         for symbol in table.iter_symbols():

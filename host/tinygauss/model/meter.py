@@ -25,7 +25,10 @@ _ANY_ACCESS = UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE
 
 
 class Meter:
-    """Counts cycles and instructions. A block is booked when it ends, once its exit is known."""
+    """Counts cycles and instructions.
+
+    A block's cycles are added when the block ends, because they depend on where it exits to.
+    """
 
     def __init__(self, cpu: Uc, image: Image, stop: Callable[[int | Exception], None]) -> None:
         self.cycles = 0
@@ -42,14 +45,14 @@ class Meter:
         self._decoder = InstructionDecoder()
         self._code: dict[tuple[int, int], tuple[Instruction, ...]] = {}
         self._blocks: dict[tuple[int, int, Pipeline], BasicBlock] = {}
-        self._block = self._intern(0, (), Pipeline())
-        self._marks: tuple[int, ...] = ()
+        self._block = self._shared_block(0, (), Pipeline())
+        self._executed_in_it: tuple[int, ...] = ()
         self._conditionals = [
             span for at, code in image.stored.items() for span in conditional_spans(code, at)
         ]
 
-    def count(self, counting: bool) -> None:
-        """Turn counting on or off, between runs. Without it the emulator runs at full speed."""
+    def set_counting(self, counting: bool) -> None:
+        """Turn counting on or off while the emulator is stopped. Without counting it is faster."""
         if counting == self.counting:
             return
         self.counting = counting
@@ -61,7 +64,7 @@ class Meter:
             self._hooks.add(_ANY_ACCESS, self._on_sram, _SRAM_SPAN)
             self._hooks.add(UC_HOOK_MEM_READ, self._on_flash, _FLASH_SPAN)
             self._hooks.add(_ANY_ACCESS, self._on_core_register, _CORE_REGISTERS)
-        # Hooks are compiled into translated code.
+        # Unicorn compiles hooks into its translated code, so that code must be translated again.
         self._cpu.ctl_remove_cache(_FLASH_SPAN.start, _FLASH_SPAN.start + self._flash_bytes())
         self.jump()
 
@@ -69,25 +72,31 @@ class Meter:
         return next(int(end + 1 - at) for at, end, _ in self._cpu.mem_regions() if at == FLASH)
 
     def jump(self, cycles: int = 0) -> None:
-        """Account for a change of flow that no instruction made, such as an exception."""
-        self.cycles += cycles
-        self._block, self._marks = self._intern(0, (), Pipeline()), ()
+        """Add `cycles` for a jump that no instruction made, such as an exception entry.
 
-    def settle(self, pc: int, *, running: bool = False) -> None:
-        """Book all that ran before the instruction at `pc`, which may be inside a block."""
-        block, marks = self._block, self._marks
-        key = (pc, marks, running)
+        The next block starts with the pipeline in its default state.
+        """
+        self.cycles += cycles
+        self._block, self._executed_in_it = self._shared_block(0, (), Pipeline()), ()
+
+    def count_up_to(self, pc: int, *, running: bool = False) -> None:
+        """Add the cycles of everything before the instruction at `pc`, which may be inside a block.
+
+        `running` means that the emulator has not stopped and will run the rest of that block.
+        """
+        block, executed_in_it = self._block, self._executed_in_it
+        key = (pc, executed_in_it, running)
         if key not in block.passages:
             addresses = [instruction.address for instruction in block.instructions]
             done = addresses.index(pc) if pc in addresses else len(addresses)
             head = BasicBlock(block.start, block.instructions[:done], block.pipeline)
-            costs, pipeline = head.cost(pc, marks)
-            rest = self._intern(pc, block.instructions[done:] if running else (), pipeline)
+            costs, pipeline = head.cost(pc, executed_in_it)
+            rest = self._shared_block(pc, block.instructions[done:] if running else (), pipeline)
             block.passages[key] = Passage(head.instructions, costs, rest)
-        self._book(block.passages[key])
-        self._marks = (pc,) if running and pc in marks else ()
+        self._add_cycles(block.passages[key])
+        self._executed_in_it = (pc,) if running and pc in executed_in_it else ()
 
-    def _book(self, passage: Passage) -> None:
+    def _add_cycles(self, passage: Passage) -> None:
         stall = self.flash.fetch(passage.lines) if self.flash.wait_states else 0
         self.cycles += passage.cycles + stall
         self.instructions += passage.length
@@ -98,19 +107,19 @@ class Meter:
 
     def _on_block(self, _engine: int, address: int, size: int) -> None:
         try:
-            key = (address, self._marks) if self._marks else address
+            key = (address, self._executed_in_it) if self._executed_in_it else address
             passage = self._block.passages.get(key)
             if passage is None:
-                passage = self._block.passages[key] = self._explore(address, size)
-            self._marks = ()
-            self._book(passage)
+                passage = self._block.passages[key] = self._new_passage(address, size)
+            self._executed_in_it = ()
+            self._add_cycles(passage)
             if self.cycles >= self.alarm and not passage.to.pipeline.conditionals_left:
                 self._stop(address)
         except Exception as error:
             self._stop(error)
 
-    def _explore(self, address: int, size: int) -> Passage:
-        costs, pipeline = self._block.cost(address, self._marks)
+    def _new_passage(self, address: int, size: int) -> Passage:
+        costs, pipeline = self._block.cost(address, self._executed_in_it)
         if address not in _FLASH_SPAN:
             raise ModelError(
                 f"the cycle model has no rule for code outside flash, at {address:#010x}; "
@@ -124,31 +133,33 @@ class Meter:
                 f"the code at {self._block.start:#010x} uses the FPU while it is off; "
                 "enable it in CPACR first"
             )
-        following = self._intern(address, self._code[address, size], pipeline)
+        following = self._shared_block(address, self._code[address, size], pipeline)
         return Passage(self._block.instructions, costs, following)
 
-    def _intern(self, start: int, code: tuple[Instruction, ...], pipeline: Pipeline) -> BasicBlock:
+    def _shared_block(
+        self, start: int, code: tuple[Instruction, ...], pipeline: Pipeline
+    ) -> BasicBlock:
         key = (start, len(code), pipeline)
         if key not in self._blocks:
             self._blocks[key] = BasicBlock(start, code, pipeline)
         return self._blocks[key]
 
     def _on_conditional(self, _engine: int, address: int, _size: int) -> None:
-        self._marks += (address,)
+        self._executed_in_it += (address,)
 
     def _leave_it_state(self) -> None:
-        # To call a memory hook inside an IT block, Unicorn puts the block's state in EPSR. It does
-        # not take it out again, so the next stretch of code would run as if it were conditional.
+        # Before it calls a memory hook inside an IT block, Unicorn writes the IT state to EPSR. It
+        # never clears that state, so the code that follows would run as if it were conditional.
         self._cpu.reg_write(UC_ARM_REG_EPSR, _THUMB)
 
     def _on_sram(self, _engine: int, _access: int, address: int, size: int) -> None:
-        if self._marks:
+        if self._executed_in_it:
             self._leave_it_state()
         if address & (size - 1):
             self._unaligned(address, size)
 
     def _on_flash(self, _engine: int, _access: int, address: int, size: int) -> None:
-        if self._marks:
+        if self._executed_in_it:
             self._leave_it_state()
         stall = self.flash.read(address) if self.flash.wait_states else 0
         if address & (size - 1):
@@ -160,7 +171,7 @@ class Meter:
                 self.recorder.stall(self._cpu.reg_read(UC_ARM_REG_PC), stall)
 
     def _unaligned(self, address: int, size: int) -> None:
-        if address % 4 == 0:  # a double needs only a word's alignment
+        if address % 4 == 0:  # an 8-byte access needs only 4-byte alignment
             return
         pc = self._cpu.reg_read(UC_ARM_REG_PC)
         for instruction in self._block.instructions:
@@ -178,8 +189,8 @@ class Meter:
 
     def _on_core_register(self, _engine: int, _access: int, _address: int, _size: int) -> None:
         self._leave_it_state()
-        # The counters must be right at this very instruction, and not only at the block's start.
+        # The firmware may be reading the cycle counter, so count up to this exact instruction.
         try:
-            self.settle(self._cpu.reg_read(UC_ARM_REG_PC), running=True)
+            self.count_up_to(self._cpu.reg_read(UC_ARM_REG_PC), running=True)
         except ModelError as error:
             self._stop(error)

@@ -23,26 +23,30 @@ _Read = Callable[[int], int]
 _Write = Callable[[int, int], None]
 
 _PERIPHERAL_BYTES = 0x400
-# Output is handed over in batches. That changes how it is cut, and nothing in the machine.
+# UART output goes to the host in batches. Their size has no effect on the modelled machine.
 _BATCH_BYTES = 4096
 _BATCH_HOST_SECONDS = 0.05
 
 
 class Microcontroller(Processor):
-    """The core inside a chip. With `wait_states=False`, flash never stalls whatever its setting.
+    """The core together with its chip. With `wait_states=False`, flash never stalls the core.
 
-    While the meter is not counting, time passes only in sleep, and the core can be stopped only
-    at checkpoints: where it unmasks interrupts, and where `board_write` begins.
+    While the meter is not counting, simulated time passes only when the core sleeps. A running core
+    can then be stopped at only two kinds of place: where it unmasks interrupts, and at the start of
+    the firmware's `board_write`.
     """
 
     def __init__(self, elf: Path, chip: Chip, wait_states: bool = True) -> None:
         super().__init__(Image(elf), chip.flash_bytes, chip.sram_bytes)
         self.chip = chip
         self.seconds = 0.0
-        """The machine's time."""
+        """The simulated time."""
         self.repeatable = False
-        """Makes timings independent of the past: the first after any sleep or output starts with
-        empty caches, and SysTick waits until the core sleeps."""
+        """Set this to make timings independent of what ran before.
+
+        After any sleep or UART output, the next read of the cycle counter then empties the flash
+        caches. Also, SysTick interrupts are delayed until the core sleeps.
+        """
         self._wait_states = wait_states
         self._batch_due = math.inf
         self._at_power_on = self.cpu.context_save()
@@ -73,7 +77,7 @@ class Microcontroller(Processor):
         self.meter.jump()
 
     def run(self, seconds: float) -> None:
-        """Run for so long, or until there is output to collect."""
+        """Run for `seconds` of simulated time, or until there is UART output to collect."""
         self._batch_due = time.monotonic() + _BATCH_HOST_SECONDS
         self.interruptibly(lambda: self._run_until(self.seconds + seconds))
 
@@ -98,7 +102,7 @@ class Microcontroller(Processor):
         if number := self._interrupt():
             state.tick_pending &= number != system.SYSTICK
             self._exceptions.enter(number)
-        # A stop forgets nothing, so the alarm cannot change a timing.
+        # The pipeline and the caches keep their state over a stop, so the alarm changes no timing.
         self.meter.alarm = self.meter.cycles + most_cycles
         halt = self.resume()
         if halt is Halt.SLEEP:
@@ -160,4 +164,4 @@ class Microcontroller(Processor):
     def _write_core(self, offset: int, value: int) -> None:
         self.system.write(offset, value)
         if offset in {system.SYST_CSR, system.SYST_CVR} or self._interrupt():
-            self.meter.alarm = 0  # look again at what is due
+            self.meter.alarm = 0  # stop at the next block, so that _step checks the interrupts

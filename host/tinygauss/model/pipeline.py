@@ -1,4 +1,4 @@
-"""Applies the timing rules to one instruction, given what went before it."""
+"""Applies the timing rules to one instruction, given the instructions that ran before it."""
 
 from typing import NamedTuple
 
@@ -12,21 +12,21 @@ _BRANCHES = {Kind.BRANCH, Kind.LATE_BRANCH, Kind.TABLE_BRANCH}
 
 
 class Pipeline(NamedTuple):
-    """All that the rules remember. The default is the state just after a jump."""
+    """What the rules need to know about earlier instructions. The default is just after a jump."""
 
     jumped: bool = True
     after_load: bool = False
     after_16_bits: bool = False
-    results: frozenset[str] = _NONE
-    late_results: frozenset[str] = _NONE
-    unaligned_run: int = 0
-    conditionals_left: int = 0
-    divider_busy: int = 0
-    quotient: frozenset[str] = _NONE
+    results: frozenset[str] = _NONE  # registers that the previous instruction wrote
+    late_results: frozenset[str] = _NONE  # those of them that are ready one cycle late
+    unaligned_run: int = 0  # unaligned 32-bit opcodes in a row
+    conditionals_left: int = 0  # instructions left in the current IT block
+    divider_busy: int = 0  # cycles until VDIV or VSQRT finishes
+    quotient: frozenset[str] = _NONE  # the register that this VDIV or VSQRT writes
 
 
 def issue(before: Pipeline, instruction: Instruction, executed: bool) -> tuple[int, Pipeline]:
-    """Return the instruction's cycles, stalls included, and the state that it leaves.
+    """Return the instruction's cycles, stalls included, and the pipeline's state after it.
 
     `executed` is false for a branch not taken and for an instruction that IT skips.
     """
@@ -51,7 +51,7 @@ def issue(before: Pipeline, instruction: Instruction, executed: bool) -> tuple[i
 
     results = instruction.results if executed else _NONE
     late_results = results if kind in rules.LATE_RESULT else _NONE
-    if kind is Kind.IT and cycles == 0:  # it took no time, so it hides no latency
+    if kind is Kind.IT and cycles == 0:  # it takes no time, so earlier results are still pending
         results, late_results = before.results, before.late_results
     return cycles, Pipeline(
         jumped=False,
@@ -60,7 +60,7 @@ def issue(before: Pipeline, instruction: Instruction, executed: bool) -> tuple[i
         results=results,
         late_results=late_results,
         unaligned_run=min(run, rules.UNALIGNED_RUN),
-        conditionals_left=instruction.governs or max(0, before.conditionals_left - 1),
+        conditionals_left=instruction.it_length or max(0, before.conditionals_left - 1),
         divider_busy=busy,
         quotient=quotient,
     )

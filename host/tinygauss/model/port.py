@@ -8,20 +8,23 @@ _BAUD_TOLERANCE = 0.03
 
 
 class ModelPort:
-    """Like a pyserial port. The machine runs only inside `read`, and `timeout` is in its time."""
+    """Behaves like a pyserial port.
+
+    The modelled machine runs only inside `read`, and `timeout` is in the machine's simulated time.
+    """
 
     def __init__(self, machine: Microcontroller, baudrate: int = 115200) -> None:
         self.machine = machine
         self.baudrate = baudrate
         self.timeout: float | None = 1.0
         self.counting = True
-        """Whether cycles are counted. The machine is many times faster if not."""
+        """Whether cycles are counted. The machine runs many times faster without counting."""
 
     def read(self, size: int, /) -> bytes:
-        """Return up to `size` bytes; none only if the timeout passed."""
+        """Return up to `size` bytes. The result is empty only if the timeout has passed."""
         output = self.machine.chip.from_device
         if not output:
-            self.machine.meter.count(self.counting)
+            self.machine.meter.set_counting(self.counting)
             self.machine.run(math.inf if self.timeout is None else self.timeout)
         data = bytes(output[:size])
         del output[:size]
@@ -35,4 +38,4 @@ class ModelPort:
         return len(data)
 
     def close(self) -> None:
-        """Do nothing: the port holds nothing but memory."""
+        """Do nothing: this port has nothing to release."""

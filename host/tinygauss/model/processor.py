@@ -48,25 +48,25 @@ class Processor:
             self.write(address, data)
         self.cpu.hook_add(unicorn.UC_HOOK_INTR, self._on_trap)
         self.meter = Meter(self.cpu, image, self.stop)
-        self.meter.count(True)
+        self.meter.set_counting(True)
         self.pc = 0
         self._halt = Halt.SLEEP
         self._resume_at: int | None = None
         self._error: Exception | None = None
 
     def symbol(self, name: str) -> int:
-        """Return the address of a function or variable."""
+        """Return the address of a function or variable. Raise InputError if there is none."""
         return self.image.symbol(name)
 
     def read(self, address: int, size: int) -> bytes:
-        """Return the contents of memory."""
+        """Return `size` bytes of memory. Raise InputError if there is no memory at `address`."""
         try:
             return bytes(self.cpu.mem_read(address, size))
         except UcError as error:
             raise self._no_memory(address, size) from error
 
     def write(self, address: int, data: bytes) -> None:
-        """Change the contents of memory."""
+        """Store `data` in memory. Raise InputError if there is no memory at `address`."""
         try:
             self.cpu.mem_write(address, data)
         except UcError as error:
@@ -74,12 +74,16 @@ class Processor:
 
     def _no_memory(self, address: int, size: int) -> InputError:
         return InputError(
-            f"the modelled chip has no {size} bytes of memory at {address:#010x}; "
-            f"check that {self.image.path} is linked for it"
+            f"the {size} bytes at {address:#010x} are outside the modelled chip's memory; "
+            f"check that {self.image.path} is linked for this chip"
         )
 
     def stop(self, reason: int | Exception) -> None:
-        """From a hook: stop before the instruction at this address, or for good with this error."""
+        """Stop the emulator from a hook.
+
+        With an address, `resume` can continue at that instruction. With an exception, the stop is
+        permanent, and `resume` raises that exception.
+        """
         if isinstance(reason, Exception):
             self._error = self._error or reason
         else:
@@ -91,8 +95,9 @@ class Processor:
         self.cpu.emu_stop()
 
     def resume(self) -> Halt:
-        """Run from `pc`, and leave there the address of the first instruction not run."""
-        self._halt, self._resume_at = Halt.SLEEP, None  # only WFI stops without a word
+        """Run from `pc` until the emulator stops. Set `pc` to the first instruction not yet run."""
+        # Only WFI stops the emulator without a hook or an error that gives the reason.
+        self._halt, self._resume_at = Halt.SLEEP, None
         try:
             if not self._error:
                 self.cpu.emu_start(self.pc | 1, 0xFFFF_FFFF)
@@ -108,16 +113,17 @@ class Processor:
         if self._error:
             raise self._error
         self.pc = self._resume_at or self.cpu.reg_read(UC_ARM_REG_PC)
-        self.meter.settle(self.pc)
+        self.meter.count_up_to(self.pc)
         return self._halt
 
     def interruptibly(self, work: Callable[[], Result]) -> Result:
-        """Do work that calls `resume`, so that Ctrl-C ends it.
+        """Run `work`, which calls `resume`, in a second thread so that Ctrl-C can end it.
 
-        Python handles signals in the main thread alone, and there not while the emulator runs;
-        one that arrived in a hook would be lost.
+        Python handles signals only in the main thread, and cannot do so while that thread is inside
+        the emulator. A KeyboardInterrupt raised inside a hook would be lost.
         """
-        # Only primitives written in C: Ctrl-C inside Thread.start or a Future breaks their locks.
+        # Use only primitives that are written in C. A Ctrl-C inside Thread.start or a Future would
+        # leave their locks in a broken state.
         outcome: SimpleQueue[Result | Exception] = SimpleQueue()
         working = _thread.allocate_lock()
 
@@ -136,7 +142,7 @@ class Processor:
                     break
         except BaseException:
             self.stop(ModelError("the model was interrupted; open it again"))
-            # A stop is lost if it comes just before the emulator starts.
+            # Repeat the stop, because one that comes just before the emulator starts is lost.
             while not working.acquire(timeout=_POLL_SECONDS):
                 self.cpu.emu_stop()
             working.release()

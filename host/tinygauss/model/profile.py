@@ -22,7 +22,10 @@ class FunctionCost:
 
 @dataclass(frozen=True)
 class InstructionCost:
-    """An instruction's cycles over all its executions. A block's first bears its fetch stalls."""
+    """An instruction's cycles, summed over all its executions.
+
+    The stalls for fetching a basic block from flash are charged to the block's first instruction.
+    """
 
     address: int
     function: str
@@ -36,19 +39,22 @@ class CycleProfile:
     """The cost of one or more calls, from entry to return."""
 
     functions: tuple[FunctionCost, ...]
-    """Dearest first."""
+    """The function with the most cycles comes first."""
     listing: tuple[InstructionCost, ...]
     """In order of address."""
     stack_bytes: int
 
     @property
     def cycles(self) -> int:
-        """The total."""
+        """The total cycles of all functions."""
         return sum(function.cycles for function in self.functions)
 
 
 class Recorder:
-    """Tallies what runs from each passage that `is_call` picks until that call returns."""
+    """Records what runs during selected calls.
+
+    Recording starts after a passage for which `is_call` is true, and ends when that call returns.
+    """
 
     def __init__(self, cpu: Uc, image: Image, is_call: Callable[[Passage], bool]) -> None:
         self._cpu = cpu
@@ -67,7 +73,7 @@ class Recorder:
             self._stalls[address] += cycles
 
     def follow(self, passage: Passage) -> None:
-        """Note a passage just made."""
+        """Record a passage that has just run."""
         block = passage.to
         if self._return_address is not None:
             self._passages[passage] += 1
@@ -85,7 +91,7 @@ class Recorder:
             self._stack_bytes = max(self._stack_bytes, depth)
 
     def profile(self) -> CycleProfile:
-        """Sum up."""
+        """Return the totals of everything recorded so far."""
         function_at = self._image.function_at
         texts: dict[int, str] = {}
         executions: Counter[int] = Counter()

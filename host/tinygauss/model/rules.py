@@ -32,15 +32,15 @@ CYCLES = {
     Kind.LOAD: 2,
     Kind.STORE: 1,
     Kind.SLOW_STORE: 2,
-    Kind.LOAD_MANY: 1,  # and one for each word
-    Kind.STORE_MANY: 1,  # likewise
+    Kind.LOAD_MANY: 1,  # plus 1 for each word
+    Kind.STORE_MANY: 1,  # plus 1 for each word
     Kind.BRANCH: 2,
     Kind.LATE_BRANCH: 3,
     Kind.TABLE_BRANCH: 5,  # a load, then a late branch
-    Kind.IT: 1,  # none after a 16-bit opcode
+    Kind.IT: 1,  # 0 after a 16-bit opcode
     Kind.FLOAT: 1,
     Kind.FLOAT_ACCUMULATE: 3,
-    Kind.FLOAT_DIVIDE: 14,  # integer code overlaps all but the first
+    Kind.FLOAT_DIVIDE: 14,  # integer instructions can run during the last 13 cycles
     Kind.FLOAT_MOVE: 1,
     Kind.FLOAT_MOVE_PAIR: 2,
     Kind.SPECIAL_REGISTER: 2,
@@ -50,7 +50,7 @@ CYCLES = {
 NOT_EXECUTED = 1  # a branch not taken, or an instruction that IT skips
 LOAD_TO_PC = 2
 UNALIGNED_RUN = 4  # this many unaligned 32-bit opcodes in a row cost a cycle
-EXCEPTION = 12  # entry, and again return
+EXCEPTION = 12  # for the entry, and the same again for the return
 
 ONE_LESS_AFTER_LOAD = {Kind.LOAD, Kind.STORE, Kind.SLOW_STORE}
 LATE_RESULT = {Kind.FLOAT, Kind.FLOAT_ACCUMULATE, Kind.FLOAT_DIVIDE}

@@ -24,7 +24,10 @@ HARD_FAULT, SYSTICK, FIRST_IRQ = 3, 15, 16
 
 
 class System:
-    """The registers as they are after reset. Those that the model lacks are an error to touch."""
+    """The core registers, starting with their reset values.
+
+    An access to a register that is not modelled raises ModelError.
+    """
 
     def __init__(self, meter: Meter, request_reset: Callable[[], None]) -> None:
         self._meter = meter
@@ -83,13 +86,13 @@ class System:
             if not self._meter.counting:
                 raise ModelError(
                     "the firmware read the cycle counter while the model was not counting; "
-                    "read it only to identify or to time"
+                    "read it only in an IDENTIFY or TIME request"
                 )
             return self.cycle_count
         for bank in (NVIC_ISER, NVIC_ICER):
             if offset in bank:
                 return self._enabled_irqs >> 32 * bank.index(offset) & 0xFFFF_FFFF
-        return self.values[self._plain(offset)]
+        return self.values[self._checked_offset(offset)]
 
     def write(self, offset: int, value: int) -> None:
         """Store to a register."""
@@ -98,7 +101,7 @@ class System:
         elif offset in NVIC_ICER:
             self._enabled_irqs &= ~(value << 32 * NVIC_ICER.index(offset))
         elif offset in {DWT_CTRL, DWT_CYCCNT} and not self.values[DEMCR] & _TRCENA:
-            pass  # the unit is off
+            pass  # the DWT ignores writes until DEMCR.TRCENA is set
         elif offset == DWT_CYCCNT:
             self.cycle_count = value
         elif offset == AIRCR:
@@ -110,7 +113,9 @@ class System:
             self._restart_tick()
         else:
             self._update_count()
-            self.values[self._plain(offset)] = value & 0xFF_FFFF if offset == SYST_RVR else value
+            self.values[self._checked_offset(offset)] = (
+                value & 0xFF_FFFF if offset == SYST_RVR else value
+            )
             self._meter.fpu_enabled = self.values[CPACR] & _FPU_ACCESS == _FPU_ACCESS
             if offset == SYST_CSR:
                 self._restart_tick()
@@ -119,7 +124,7 @@ class System:
         runs = self.values[SYST_CSR] & _TICK_ENABLE and self.values[SYST_RVR]
         self.next_tick = self.now + self._tick_period() if runs else NEVER
 
-    def _plain(self, offset: int) -> int:
+    def _checked_offset(self, offset: int) -> int:
         if offset not in self.values:
             raise ModelError(
                 f"the model has no core register at {BASE + offset:#010x}; "

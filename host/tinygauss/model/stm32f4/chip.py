@@ -20,10 +20,12 @@ _PREFETCH_AND_CACHES = 0x1F00
 
 
 class Stm32f4:
-    """Derives the clocks from what the firmware writes, and refuses what the manuals forbid.
+    """An STM32F4 that checks the firmware's set-up against ST's manuals.
 
-    `external_clock=False` disconnects the crystal or the ST-LINK's clock, and `pll_locks=False`
-    breaks the PLL. `revision` is the silicon's, as marked on the package.
+    It derives the clocks from the registers, and raises ModelError for a setting that is forbidden.
+
+    `external_clock=False` disconnects the crystal or the ST-LINK's clock. With `pll_locks=False`,
+    the PLL never locks. `revision` is the silicon revision, as marked on the package.
     """
 
     def __init__(
@@ -96,7 +98,7 @@ class Stm32f4:
         return (usart.IRQ,) if self._usart.interrupting else ()
 
     def overrun(self) -> None:
-        """Overrun the UART: of the bytes on their way to the device, only the first arrives."""
+        """Simulate a UART overrun: all waiting bytes for the device are lost except the first."""
         self._usart.overrun()
 
     def _check(self) -> None:

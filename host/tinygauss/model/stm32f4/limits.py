@@ -1,6 +1,7 @@
 """What ST's reference manuals and data sheets allow, at a supply of 2.7 to 3.6 V.
 
-Nothing here comes from the firmware, which is checked against it. Frequencies are in MHz.
+The firmware is checked against these limits, so none of them is taken from the firmware.
+Frequencies are in MHz.
 """
 
 from collections.abc import Mapping
@@ -20,7 +21,7 @@ class Speeds:
     """The highest clocks in one mode of the regulator."""
 
     core_by_vos: Mapping[int, int]
-    """By the value of PWR_CR.VOS."""
+    """The highest core clock for each value of PWR_CR.VOS."""
     apb1: int
     apb2: int
 
@@ -33,11 +34,12 @@ class Limits:
     normal: Speeds
     over_drive: Speeds | None
     core_by_wait_states: tuple[int, ...]
+    """The highest core clock with 0, 1, 2 and more flash wait states."""
     vos_width: int
     vos_at_reset: int
     latency_width: int
     idcode_by_revision: Mapping[str, int]
-    """What DBGMCU_IDCODE reads, by the mark on the package. The last is modelled by default."""
+    """DBGMCU_IDCODE for each revision, as marked on the package. The last one is the default."""
     revisions_without_prefetch: tuple[str, ...] = ()
     ahb1enr_at_reset: int = 0
 
@@ -51,7 +53,7 @@ LIMITS = {
         vos_width=1,
         vos_at_reset=1,
         latency_width=3,
-        # Errata sheet ES0182: revision A lacks the prefetch, and reads as an STM32F2.
+        # Errata sheet ES0182: revision A has no prefetch, and reports the device ID of an STM32F2.
         idcode_by_revision={"A": 0x2000_6411, "Z": 0x1001_6413, "2": 0x1007_6413},
         revisions_without_prefetch=("A",),
         ahb1enr_at_reset=0x0010_0000,

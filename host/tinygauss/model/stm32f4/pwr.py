@@ -1,4 +1,4 @@
-"""The voltage regulator, whose scale and over-drive bound the clocks."""
+"""The voltage regulator. Its voltage scale and over-drive mode limit the clock frequencies."""
 
 from tinygauss.model.chip import ModelError
 from tinygauss.model.stm32f4.limits import Limits, Speeds
@@ -60,10 +60,15 @@ class Pwr(RegisterBlock):
     def check_write(self, offset: int, value: int) -> None:
         changes = value ^ self.values[offset]
         if changes & self._vos_mask and self._rcc.pll_on:
-            raise ModelError("the voltage scale was changed while the PLL was on")
+            raise ModelError(
+                "the voltage scale was changed while the PLL was on; stop the PLL first"
+            )
         if changes & (ODEN | ODSWEN) and self._rcc.source == PLL:
-            raise ModelError("over-drive was changed while the system clock came from the PLL")
+            raise ModelError(
+                "over-drive was changed while the system clock came from the PLL; "
+                "change it while the core runs from HSI or HSE"
+            )
         if changes & value & ODSWEN and not self._over_drive_ready:
-            raise ModelError("over-drive was switched in before PWR_CSR.ODRDY")
+            raise ModelError("over-drive was switched on before PWR_CSR.ODRDY was set; wait for it")
         if changes & ~value & (ODEN | ODSWEN):
             self._over_drive_active.clear()

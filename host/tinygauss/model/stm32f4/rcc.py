@@ -17,7 +17,10 @@ _APB_DIVIDERS = (1,) * 4 + (2, 4, 8, 16)
 
 
 class Rcc(RegisterBlock):
-    """Clocks are exact fractions of a MHz. `external_mhz` is 0 where no clock is connected."""
+    """The RCC registers. Clocks are in MHz, as exact fractions.
+
+    `external_mhz` is 0 if no external clock is connected.
+    """
 
     def __init__(
         self,
@@ -85,18 +88,25 @@ class Rcc(RegisterBlock):
     def check_write(self, offset: int, value: int) -> None:
         changes = value ^ self.values[offset]
         if offset == PLLCFGR and changes and self.pll_on:
-            raise ModelError("RCC_PLLCFGR was changed while the PLL was on")
+            raise ModelError("RCC_PLLCFGR was changed while the PLL was on; stop the PLL first")
         if offset == CFGR and not self._ready(bits(value, 0, 2)):
-            raise ModelError("the system clock was switched to a source that is not ready")
+            raise ModelError(
+                "the system clock was switched to a source that is not ready; "
+                "wait for its ready flag in RCC_CR"
+            )
         if offset == CR:
             self._check_control(started=changes & value, stopped=changes & ~value)
 
     def _check_control(self, started: int, stopped: int) -> None:
         if (started | stopped) & HSEBYP and self.values[CR] & HSEON:
-            raise ModelError("RCC_CR.HSEBYP was changed while the external oscillator was on")
+            raise ModelError(
+                "RCC_CR.HSEBYP was changed while the external oscillator was on; clear HSEON first"
+            )
         in_use = {self.source, self._pll_source()} if self.source == PLL else {self.source}
         if any(stopped & (HSION, HSEON, PLLON)[source] for source in in_use):
-            raise ModelError("a source of the system clock was switched off")
+            raise ModelError(
+                "a source of the system clock was switched off; select another source first"
+            )
         if started & PLLON:
             self._check_pll()
         if stopped & HSEON:
@@ -106,7 +116,10 @@ class Rcc(RegisterBlock):
 
     def _check_pll(self) -> None:
         if not self._ready(self._pll_source()):
-            raise ModelError("the PLL was started from a source that is not ready")
+            raise ModelError(
+                "the PLL was started from a source that is not ready; "
+                "wait for its ready flag in RCC_CR"
+            )
         m, n, _, q = self._pll_factors()
         _check_range("M", m, limits.PLL_M)
         _check_range("N", n, limits.PLL_N)

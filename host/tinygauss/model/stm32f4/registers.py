@@ -7,7 +7,10 @@ from tinygauss.model.chip import ModelError
 
 
 class Register(NamedTuple):
-    """A register's value at reset, software's bits and hardware's. The rest are reserved."""
+    """A register's reset value, and masks of the bits that software and hardware may change.
+
+    Software writes the `writable` bits, and hardware sets the `status` bits. The rest are reserved.
+    """
 
     at_reset: int
     writable: int
@@ -20,7 +23,7 @@ def bits(value: int, lowest: int, width: int = 1) -> int:
 
 
 class RegisterBlock:
-    """A peripheral's registers. Every write ends in `changed`, which checks the whole chip."""
+    """A peripheral's registers. After every write, it calls `changed` to check the whole chip."""
 
     def __init__(
         self,
@@ -48,7 +51,10 @@ class RegisterBlock:
         self.check_access(offset)
         register = self.registers[offset]
         if (value ^ self.values[offset]) & ~(register.writable | register.status):
-            raise ModelError(f"a reserved bit of {self.name} at offset {offset:#x} was changed")
+            raise ModelError(
+                f"a reserved bit of {self.name} at offset {offset:#x} was changed; "
+                "keep it at its reset value"
+            )
         value = value & register.writable | self.values[offset] & ~register.writable
         self.check_write(offset, value)
         self.values[offset] = value
@@ -61,7 +67,7 @@ class RegisterBlock:
             raise ModelError(f"the model has no {self.name} register at offset {offset:#x}")
 
     def poll(self, offset: int) -> int:
-        """Let the time of one read pass, and return the bits that hardware sets."""
+        """Advance the ready flags by one read, and return the bits that hardware sets."""
         return 0
 
     def check_write(self, offset: int, value: int) -> None:
@@ -69,7 +75,7 @@ class RegisterBlock:
 
 
 class ReadyFlag:
-    """Rises only after some polls, so that firmware which does not wait for it is caught."""
+    """A flag that is set only after several reads. This catches firmware that does not wait."""
 
     POLLS = 4
 

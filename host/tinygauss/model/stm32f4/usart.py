@@ -29,7 +29,9 @@ class GpioA(RegisterBlock):
 
     def check_write(self, offset: int, value: int) -> None:
         if offset == MODER and any(bits(value, 2 * n, 2) != _ALTERNATE_MODE for n in _DEBUG_PINS):
-            raise ModelError("PA13 or PA14 was taken from the debugger")
+            raise ModelError(
+                "PA13 or PA14 was taken from the debugger; keep both in alternate function mode"
+            )
 
     def check_function(self, pin: int, function: int) -> None:
         mode, chosen = bits(self.values[MODER], 2 * pin, 2), bits(self.values[AFRL], 4 * pin, 4)
@@ -38,7 +40,7 @@ class GpioA(RegisterBlock):
 
 
 class Usart2(RegisterBlock):
-    """Only 8 data bits without parity, and only the receive interrupt."""
+    """USART2. Only 8 data bits without parity, and only the receive interrupt, are modelled."""
 
     def __init__(self, rcc: Rcc, pins: GpioA) -> None:
         registers = {
@@ -81,7 +83,7 @@ class Usart2(RegisterBlock):
         self._overrun, self._overrun_was_read = ORE, False
 
     def check_setup(self) -> None:
-        """Check the set-up after a change to the chip, so that each byte need not."""
+        """Check the set-up after each register write, so that no check is needed for each byte."""
         control = self.values[CR1]
         self._running = self.clocked() and control & (UE | TE | RE) == UE | TE | RE
         if not self._running:
