@@ -218,7 +218,7 @@ def test_a_board_still_working_for_a_dead_host_answers_the_next(wire, twin, work
     dead = connect(wire, handshake.FAST_RATES[:1])
     amount = 0 if work == Request.READ else 2**62
     line = dead._line
-    line.send(line.number(work, messages.WORK.pack(dead._start(Job(seed=1)), 2**31, amount)))
+    line.send(line.new_request(work, messages.WORK.pack(dead._start(Job(seed=1)), 2**31, amount)))
     assert line.receive(line.waited + 10).kind in (Reply.SAMPLES, Reply.PROGRESS)
     line.port.write(b"\x09half a frame")
     line.port.close()

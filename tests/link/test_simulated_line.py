@@ -134,7 +134,9 @@ def test_a_long_timing_gives_way_to_the_next_request(mock_library):
     port = MockPort(mock_library)
     target = connect(port)
     line = target._line
-    line.send(line.number(Request.TIME, messages.WORK.pack(target._start(COSTLY), 1024, 2**60)))
+    line.send(
+        line.new_request(Request.TIME, messages.WORK.pack(target._start(COSTLY), 1024, 2**60))
+    )
     assert line.receive(line.waited + 1).kind == Reply.PROGRESS
     port.write(b"\x55")  # all that survives of a request while interrupts are masked
     while line.receive(line.waited + 0.2):

@@ -1,4 +1,4 @@
-"""Fetching samples at the line's full rate, asking again for just the blocks that were lost."""
+"""Downloads samples at the line's full rate, and requests only the lost blocks again."""
 
 import itertools
 from collections import deque
@@ -8,11 +8,19 @@ from tinygauss.link.frames import Frame
 from tinygauss.link.line import RETRY_SECONDS, SerialLine
 from tinygauss.link.messages import BLOCK_BYTES, POSITION, Reply, Request
 
-_BLOCKS_A_REQUEST = 8
+_BLOCKS_PER_REQUEST = 8
 _BLOCKS_IN_FLIGHT = 24
-"""At least 16 stay on order: 40 ms at 2 Mbaud, which covers a USB adapter's round trip."""
+"""The most blocks that are requested and have not yet arrived.
+
+More are requested when 16 remain. Those last 40 ms at 2 Mbaud, which covers the round trip through
+a USB adapter.
+"""
 _BLOCKS_AHEAD = 64
-"""How far requests run past a missing block; the firmware's checkpoints reach that far back."""
+"""How far requests may run ahead of a missing block.
+
+The firmware's saved copies of the generator reach that far back, so it can remake the block without
+starting again from the seed.
+"""
 
 
 class Download:
@@ -54,13 +62,18 @@ class Download:
                 continue
             ours = any(sequence == reply.sequence for sequence, _ in self._in_flight)
             line.raise_if_failed(reply, ours)
-            if reply.kind == Reply.PROGRESS or (reply.kind == Reply.SAMPLES and self._take(reply)):
+            if reply.kind == Reply.PROGRESS or (
+                reply.kind == Reply.SAMPLES and self._store_block(reply)
+            ):
                 heard = line.waited
         self._next_to_deliver += 1
         return self._arrived.pop(self._next_to_deliver - 1)
 
     def ask_again(self, lost: int | None = None) -> None:
-        """Give up on the oldest `lost` blocks in flight, or on all, and ask for them anew."""
+        """Treat the oldest `lost` blocks in flight (by default all) as lost.
+
+        Those that are still missing are requested again, in one request for each consecutive run.
+        """
         given_up = [
             self._in_flight.popleft() for _ in range(len(self._in_flight) if lost is None else lost)
         ]
@@ -77,22 +90,22 @@ class Download:
     def _ask(self, blocks: list[int]) -> None:
         count = self._samples_in(blocks[0], len(blocks))
         body = messages.WORK.pack(self._key, count, blocks[0] * self._block_samples)
-        request = self._line.number(Request.READ, body)
+        request = self._line.new_request(Request.READ, body)
         self._in_flight.extend((request.sequence, block) for block in blocks)
         self._line.send(request)
 
     def _ask_ahead(self) -> None:
         while (
             self._next_to_ask < self._blocks
-            and len(self._in_flight) + _BLOCKS_A_REQUEST <= _BLOCKS_IN_FLIGHT
-            and self._next_to_ask + _BLOCKS_A_REQUEST <= self._next_to_deliver + _BLOCKS_AHEAD
+            and len(self._in_flight) + _BLOCKS_PER_REQUEST <= _BLOCKS_IN_FLIGHT
+            and self._next_to_ask + _BLOCKS_PER_REQUEST <= self._next_to_deliver + _BLOCKS_AHEAD
         ):
             first = self._next_to_ask
-            self._next_to_ask = min(first + _BLOCKS_A_REQUEST, self._blocks)
+            self._next_to_ask = min(first + _BLOCKS_PER_REQUEST, self._blocks)
             self._ask(list(range(first, self._next_to_ask)))
 
-    def _take(self, reply: Frame) -> bool:
-        """Keep a block; False if it was not needed."""
+    def _store_block(self, reply: Frame) -> bool:
+        """Store a block that has arrived. Return False if it was not needed."""
         (first,) = messages.unpack(POSITION, reply.body[: POSITION.size])
         samples = reply.body[POSITION.size :]
         block, misaligned = divmod(first, self._block_samples)

@@ -1,4 +1,4 @@
-"""Frames: COBS(kind, sequence number, body, CRC-32) and a zero."""
+"""Frames on the wire: kind, sequence number, body and CRC-32, COBS-encoded and ended by a zero."""
 
 import struct
 import zlib
@@ -20,7 +20,7 @@ class Frame(NamedTuple):
 
 
 def encode(frame: Frame) -> bytes:
-    """Return the frame between zeros; the first ends any noise that came before."""
+    """Encode a frame with a zero byte on each side. The first zero ends any earlier noise."""
     data = _HEADER.pack(frame.kind, frame.sequence) + frame.body
     return b"\0%b\0" % cobs.encode(data + _CRC.pack(zlib.crc32(data)))
 
@@ -38,7 +38,7 @@ def _decode(encoded: bytes) -> Frame | None:
 
 
 class FrameDecoder:
-    """Finds the intact frames in bytes that arrive in any pieces, in bounded memory."""
+    """Finds the intact frames in a byte stream, however it is split. Its memory use is bounded."""
 
     def __init__(self) -> None:
         self._unfinished = b""

@@ -21,8 +21,11 @@ _TEXT = string.printable.encode() + b"\x1b"
 def find_firmware(
     line: SerialLine, rates: Sequence[int], patience: float | None = None
 ) -> Firmware:
-    """Identify the firmware, which a host that died may have left at any of `rates`."""
-    request = line.number(Request.IDENTIFY)
+    """Identify the firmware, trying the starting baud rate and each of `rates`.
+
+    A host program that crashed may have left the firmware at any of these rates.
+    """
+    request = line.new_request(Request.IDENTIFY)
     give_up = line.waited + (patience or line.patience)
     noise = b""
     for baud in itertools.cycle((START_BAUD, START_BAUD, *rates)):
@@ -44,7 +47,7 @@ def find_firmware(
             elif reply.kind == Reply.DONE and reply.sequence == request.sequence:
                 firmware = messages.parse_identity(reply.body)
                 if firmware.baud in (START_BAUD, *rates):
-                    line.set_baud(firmware.baud)  # the reply may be to an earlier try
+                    line.set_baud(firmware.baud)  # the reply may answer a try at another rate
                 return firmware
         if baud == START_BAUD:
             noise += line.noise
@@ -61,8 +64,8 @@ def _not_found(name: str, noise: bytes) -> NoAnswerError:
         text = noise[:40].decode("latin-1")
         return NoAnswerError(f"{name} runs some other firmware, which prints {text!a}; {REFLASH}")
     return NoAnswerError(
-        f"only unreadable bytes come from {name}, as at a wrong baud rate (expected {START_BAUD}); "
-        f"check the board's name and crystal, and {REFLASH}"
+        f"only unreadable bytes come from {name}, which suggests a wrong baud rate "
+        f"(expected {START_BAUD}); check the board's name and crystal, and {REFLASH}"
     )
 
 
@@ -94,23 +97,25 @@ def _try_rate(line: SerialLine, baud: int, rates: Sequence[int]) -> None:
             line.ask(Request.BAUD, request, patience=messages.BAUD_TRIAL_SECONDS)
             return
     except NoAnswerError:
-        pass  # the confirmation or only its reply was lost: the search below tells which
+        # Either the confirmation was lost or only its reply was, so the firmware may be at either
+        # rate. The search below finds it.
+        pass
     line.set_baud(START_BAUD)
     _pause_until(line, trial_ends + 0.1)
     find_firmware(line, rates)
 
 
 def speed_up(line: SerialLine, rates: Sequence[int]) -> None:
-    """Move to the first of `rates` that the board, the port and the wire all manage."""
+    """Change to the first of `rates` at which the board, the port and the wire all work."""
     for baud in rates:
         if line.port.baudrate == START_BAUD:
             _try_rate(line, baud, rates)
 
 
 def slow_down(line: SerialLine) -> None:
-    """Return to the starting rate, where the next host looks first."""
+    """Return to the starting rate, which the next host program tries first."""
     if line.port.baudrate != START_BAUD:
-        with suppress(NoAnswerError):  # the request may have got through without its reply
+        with suppress(NoAnswerError):  # the request may have arrived even if the reply is lost
             line.ask(Request.BAUD, messages.WORD.pack(START_BAUD), patience=2 * RETRY_SECONDS)
         line.set_baud(START_BAUD)
 
@@ -118,7 +123,8 @@ def slow_down(line: SerialLine) -> None:
 def fall_back(line: SerialLine) -> Firmware | None:
     """After silence at a fast rate, look for the firmware at the starting rate.
 
-    That finds it if the wire could not keep up the fast rate, and also if the board was reset.
+    This finds it if the fast rate stopped working on the wire, and also if the board was reset.
+    Return None if it is not found, or if the line was already at the starting rate.
     """
     fast = line.port.baudrate
     if fast == START_BAUD:
@@ -138,10 +144,12 @@ def _read_clock(line: SerialLine) -> tuple[float, int, float]:
 
 
 def check_clock(line: SerialLine, claimed_hz: int) -> None:
-    """Raise if the board's milliseconds, counted from its core clock, are not the host's.
+    """Raise LinkError if the board's core clock does not run at `claimed_hz`.
 
-    Each reading was taken between a request and its reply. That bounds the true interval, so a
-    slow line or a busy host widens the bounds and raises no false alarm.
+    The board counts milliseconds from its core clock. This reads that count twice and compares
+    the difference with the host's clock. Each reading happens between a request and its reply,
+    which gives a lower and an upper bound on the true interval. A slow line or a busy host only
+    widens these bounds, and so causes no false alarm.
     """
     asked_first, first, got_first = _read_clock(line)
     _pause_until(line, line.waited + _CLOCK_SECONDS)

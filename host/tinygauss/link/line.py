@@ -13,7 +13,7 @@ from tinygauss.link.messages import Refusal, Reply, Request
 
 POLL_SECONDS = 0.01
 RETRY_SECONDS = 0.25
-"""Longer than the firmware is ever silent while it works."""
+"""A request is repeated after this much silence. Busy firmware reports its progress more often."""
 _READ_BYTES = 65536
 _NOISE_KEPT = 512
 
@@ -39,7 +39,7 @@ class NoAnswerError(LinkError):
 
 
 class ResetError(LinkError):
-    """The firmware started anew and has forgotten its job."""
+    """The firmware restarted and has lost its job."""
 
     def __init__(self, name: str) -> None:
         super().__init__(f"the board on {name} was reset; check its power supply and run again")
@@ -55,10 +55,11 @@ class RefusedError(LinkError):
 
 
 class SerialLine:
-    """One end of the link.
+    """The host's end of the link.
 
-    Its time, `waited`, passes only inside the port's reads. So a caller that is busy elsewhere
-    causes no timeout, and an emulated port can run at any speed.
+    Timeouts and deadlines use `waited`, the seconds spent inside the port's reads, and not the wall
+    clock. So a caller that is busy with other work causes no timeout, and an emulated port can run
+    at any speed. `patience` is how many of those seconds the firmware may stay silent.
     """
 
     def __init__(self, port: Port, name: str, patience: float, clock: Callable[[], float]) -> None:
@@ -68,10 +69,10 @@ class SerialLine:
         self.clock = clock
         self.waited = 0.0
         self.noise = b""
-        """The last bytes received since an intact frame, to tell what else is on the line."""
+        """The latest bytes that came after the last intact frame. They help to explain an error."""
         self._decoder = FrameDecoder()
         self._received: deque[Frame] = deque()
-        # A random start keeps replies to an earlier host from passing as ours.
+        # Start at random, so that replies to an earlier host program are not mistaken for ours.
         self._sequence = secrets.randbits(16)
         with self._port_errors():
             port.timeout = POLL_SECONDS
@@ -86,7 +87,7 @@ class SerialLine:
             ) from error
 
     def set_baud(self, baud: int) -> bool:
-        """Change the host's rate; False if the port cannot make it."""
+        """Change the host's baud rate. Return False if the port does not support the rate."""
         before = self.port.baudrate
         if baud == before:
             return True
@@ -98,7 +99,7 @@ class SerialLine:
             return False
         return True
 
-    def number(self, kind: Request, body: bytes = b"") -> Frame:
+    def new_request(self, kind: Request, body: bytes = b"") -> Frame:
         """Return a request with the next sequence number."""
         self._sequence = (self._sequence + 1) % 2**16
         return Frame(kind, self._sequence, body)
@@ -112,7 +113,8 @@ class SerialLine:
         start = self.clock()
         with self._port_errors():
             data = self.port.read(_READ_BYTES)
-        # A read that overran its timeout shows a stalled host, and not a silent board.
+        # Count at most the timeout. If a read took longer, the host stalled; the board is not to
+        # blame for that time.
         self.waited += min(self.clock() - start, POLL_SECONDS) if data else POLL_SECONDS
         frames = self._decoder.feed(data)
         self.noise = b"" if frames else (self.noise + data)[-_NOISE_KEPT:]
@@ -134,7 +136,10 @@ class SerialLine:
         return frame
 
     def raise_if_failed(self, reply: Frame, ours: bool) -> None:
-        """Raise if the frame tells of a reset, or refuses a request of `ours`."""
+        """Raise if the frame reports a reset, or refuses a request that we are waiting on.
+
+        `ours` says whether the frame answers such a request.
+        """
         if reply.kind == Reply.BOOTED:
             raise ResetError(self.name)
         if reply.kind == Reply.REFUSED and ours:
@@ -142,7 +147,7 @@ class SerialLine:
             raise ResetError(self.name) if reason == Refusal.JOB else RefusedError(reason, status)
 
     def no_answer(self) -> NoAnswerError:
-        """The error for a board that answered before."""
+        """Return the error for a board that answered earlier and no longer does."""
         if self.noise:
             return NoAnswerError(f"the line to {self.name} is too noisy to use; check the wiring")
         return NoAnswerError(f"the board on {self.name} stopped answering; check cable and power")
@@ -155,9 +160,12 @@ class SerialLine:
         patience: float | None = None,
         progress: Callable[[int], None] | None = None,
     ) -> bytes:
-        """Repeat a request until it is answered. `progress` gets the amount done so far."""
+        """Repeat a request until it is answered, and return the body of the reply.
+
+        `progress` is called with the total amount done so far.
+        """
         patience = patience or self.patience
-        request = self.number(kind, body)
+        request = self.new_request(kind, body)
         self.send(request)
         asked = heard = self.waited
         while True:

@@ -22,7 +22,8 @@ WORD = struct.Struct("<I")
 POSITION = struct.Struct("<Q")
 START = struct.Struct("<32sIII4x24s")  # settings, key, table bytes, table CRC, method
 FORMAT = struct.Struct("<B")
-WORK = struct.Struct("<IIQ")  # key, then count and first sample, or samples a call and amount
+# READ: key, count, first sample. CHECKSUM: key, 0, count. TIME: key, samples per call, calls.
+WORK = struct.Struct("<IIQ")
 CYCLES = struct.Struct("<QII")  # total, slowest call, seeding
 REFUSAL = struct.Struct("<Ii")  # reason, the library's status
 FAULT = struct.Struct("<II")  # address, fault status register

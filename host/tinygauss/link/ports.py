@@ -39,9 +39,9 @@ def find_st_link() -> str:
 
 
 def _cannot_open(name: str, error: OSError) -> LinkError:
-    # On Windows pyserial keeps only the text of the cause, and a port in use is "denied".
+    # On Windows, pyserial gives the cause only as text, and a busy port gives a PermissionError.
     if error.errno in (errno.EBUSY, errno.EAGAIN) or "PermissionError(" in str(error):
-        return LinkError(f"{name} is busy; close the serial monitor or other program that has it")
+        return LinkError(f"{name} is busy; close the serial monitor or other program that uses it")
     if error.errno in (errno.EACCES, errno.EPERM):
         return LinkError(
             f"no permission to open {name}; join the group that owns it "
@@ -55,7 +55,7 @@ def _cannot_open(name: str, error: OSError) -> LinkError:
 
 @contextmanager
 def _bad_name_errors(name: str) -> Iterator[None]:
-    """pyserial's URL handlers meet a bad option with any kind of exception."""
+    """Turn errors from a bad URL into InputError. pyserial may raise any exception for one."""
     try:
         yield
     except (OSError, LinkError):
@@ -73,7 +73,7 @@ def _bad_name_errors(name: str) -> Iterator[None]:
 
 
 def open_port(name: str) -> Port:
-    """Open a port or pyserial URL at the starting rate, for this process alone."""
+    """Open a port or a pyserial URL at the starting baud rate, with exclusive access."""
     url = name.lower()
     try:
         with _bad_name_errors(name):
@@ -86,9 +86,10 @@ def open_port(name: str) -> Port:
             )
     except OSError as error:
         raise _cannot_open(name, error) from error
-    if hasattr(port, "set_buffer_size"):  # Windows, whose default holds less than is on order
+    # Only on Windows, where the default buffer is too small for the blocks in flight.
+    if hasattr(port, "set_buffer_size"):
         port.set_buffer_size(rx_size=_RECEIVE_BUFFER_BYTES)
-    if "://" in url:  # some options, such as spy's `raw`, fail only when bytes pass
+    if "://" in url:  # some options, such as spy's `raw`, fail only in a read or a write
         for call in ("read", "write"):
             setattr(port, call, _bad_name_errors(name)(getattr(port, call)))
     return cast(Port, port)

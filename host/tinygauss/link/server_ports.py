@@ -19,7 +19,10 @@ _NOT_RFC2217 = "the server does not speak RFC 2217"
 
 
 def _gather(take: Callable[[], bytes], timeout: float | None) -> bytes:
-    """Sleep, then take what has gathered: waking for every byte slows both ends."""
+    """Poll `take` with short sleeps until it returns data or the timeout passes.
+
+    The sleeps let bytes accumulate. Waking up for every byte would slow down both ends.
+    """
     deadline = time.monotonic() + (timeout or 0)
     while True:
         time.sleep(_GATHER_SECONDS)
@@ -47,7 +50,7 @@ def _unreachable(url: str | None, error: BaseException) -> LinkError:
 
 
 class SocketPort(protocol_socket.Serial):
-    """pyserial's socket:// port, made quick for a peer that sends one byte at a time."""
+    """pyserial's socket:// port, made faster for a server that sends one byte at a time."""
 
     _socket: socket.socket
 
@@ -63,7 +66,7 @@ class SocketPort(protocol_socket.Serial):
         return _gather(lambda: self._take(size), self.timeout)
 
     def _take(self, size: int) -> bytes:
-        if sys.platform == "linux":  # else a reply's tail waits 40 ms for a delayed ACK
+        if sys.platform == "linux":  # without this, a delayed ACK holds up a reply's end for 40 ms
             self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
         try:
             data = self._socket.recv(size)
@@ -81,18 +84,21 @@ class SocketPort(protocol_socket.Serial):
 
 
 class Rfc2217Port(rfc2217.Serial):
-    """pyserial's rfc2217:// port, which negotiates only a new rate and fails only in a call.
+    """pyserial's rfc2217:// port, with two changes.
 
-    It takes no `write_timeout`. Writes are bounded by the 5 s that pyserial sets on the socket.
+    Once open, it negotiates with the server only when the baud rate changes. And an error in
+    pyserial's reader thread is raised by a later read or write, not printed by that thread.
+
+    It takes no `write_timeout`. A write times out after the 5 s that pyserial sets on the socket.
     """
 
     _read_buffer: queue.SimpleQueue[bytes | None]
     _rfc2217_options: dict[str, rfc2217.TelnetSubnegotiation]
     _connected = False
     _server_baud: int | None = None
-    """None while the port opens, and 0 after the server has refused a rate."""
+    """The rate set on the server. None while the port opens; 0 after the server refused a rate."""
     _failure = ""
-    """Why the connection is lost. Reads raise it once they have returned all that arrived."""
+    """Why the connection was lost. `read` raises this after it has returned all received bytes."""
 
     def open(self) -> None:
         _check_url(self)
@@ -102,9 +108,10 @@ class Rfc2217Port(rfc2217.Serial):
             if not self._connected:
                 raise _unreachable(self.portstr, error) from error
             if isinstance(error, ValueError):
-                cause, remedy = f"the server refuses {self.baudrate} baud, 8N1", "allow that there"
+                cause = f"the server refuses {self.baudrate} baud, 8N1"
+                remedy = "allow these settings on the server"
             elif self._failure == _CLOSED or isinstance(error, ConnectionError):
-                cause, remedy = _CLOSED, "check that no other program has the server's port"
+                cause, remedy = _CLOSED, "check that no other program uses the server's port"
             else:
                 cause, remedy = _NOT_RFC2217, "for a raw TCP port use socket://"
             raise LinkError(f"cannot open {self.portstr} ({cause}); {remedy}") from error
@@ -114,7 +121,8 @@ class Rfc2217Port(rfc2217.Serial):
         return _gather(lambda: self._take(size), self.timeout)
 
     def _take(self, size: int) -> bytes:
-        failure = self._failure  # read first, so that the last bytes are in the buffer by now
+        # Look at the failure before the buffer. If it is set, the last bytes are already there.
+        failure = self._failure
         buffer = self._read_buffer
         data = b"".join([buffer.get() or b"" for _ in range(min(size, buffer.qsize()))])
         if failure and not data:
@@ -127,11 +135,18 @@ class Rfc2217Port(rfc2217.Serial):
         return super().write(data)
 
     def rfc2217_set_control(self, value: bytes) -> None:
-        """Send without waiting: the link uses no modem line, and some servers never answer."""
+        """Send a modem control setting without waiting for the server's answer.
+
+        The link uses no modem lines, and some servers never answer.
+        """
         self._rfc2217_options["control"].set(value)
 
     def _reconfigure_port(self) -> None:
-        """pyserial calls this for every setting, even the timeout, which the server never sees."""
+        """Negotiate with the server only when opening, or when the baud rate has changed.
+
+        pyserial calls this after every change of a setting, even of the timeout, which does not
+        concern the server.
+        """
         negotiate = super()._reconfigure_port  # type: ignore[misc]
         if self._server_baud is None:
             negotiate()
@@ -139,14 +154,14 @@ class Rfc2217Port(rfc2217.Serial):
             self._server_baud = 0
             try:
                 negotiate()  # raises ValueError if the server refuses the rate
-                self.reset_input_buffer()  # what came meanwhile was received at the old rate
+                self.reset_input_buffer()  # the bytes so far were received at the old rate
             except OSError:
-                # Callers take an error here for a refused rate, so the next call reports it.
+                # Raising here would look like a refused rate, so the next read or write raises.
                 self._failure = self._failure or "the server stopped answering"
             self._server_baud = self.baudrate
 
     def _telnet_read_loop(self) -> None:
-        """The body of pyserial's reader thread, where an error would print a traceback."""
+        """Run pyserial's reader thread, and store its error so that no traceback is printed."""
         # pyserial queues each byte singly. SimpleQueue does that several times faster than Queue.
         self._read_buffer = queue.SimpleQueue()
         self._connected = True

@@ -1,7 +1,9 @@
-"""Run a program until standard input ends or brings a byte: `python watchdog.py PROGRAM ARGS...`.
+"""Run a program, and kill it when standard input closes or receives a byte.
 
-The system closes that pipe however the parent dies, even by SIGKILL, so the program never outlives
-it. No signal handler in the parent could promise that.
+Usage: `python watchdog.py PROGRAM ARGS...`, with a pipe from the parent as standard input.
+
+The operating system closes that pipe however the parent ends, even by SIGKILL. So the program never
+outlives the parent. A signal handler in the parent could not guarantee that.
 """
 
 import ctypes
@@ -18,14 +20,15 @@ def _die_with_watchdog() -> None:
 
 
 def main() -> None:
-    """Start the program, wait for the parent's word or death, and end the program."""
+    """Start the program, wait until the parent writes a byte or ends, and kill the program."""
     program = subprocess.Popen(
         sys.argv[1:],
         stdin=subprocess.DEVNULL,
         preexec_fn=_die_with_watchdog if sys.platform == "linux" else None,
     )
     try:
-        os.close(sys.stderr.fileno())  # so that the parent sees it end when the program does
+        # Close our copy of stderr, so that the parent reads end-of-file when the program exits.
+        os.close(sys.stderr.fileno())
         os.read(sys.stdin.fileno(), 1)
     finally:
         program.kill()

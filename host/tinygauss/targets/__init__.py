@@ -1,4 +1,4 @@
-"""The places where the C library runs. Each is imported only when it is opened."""
+"""Targets: the places where the C library runs. A target's module is imported when it is opened."""
 
 from __future__ import annotations
 
@@ -15,14 +15,51 @@ if TYPE_CHECKING:
 
 TARGETS = ("qemu", "model", "native", "auto")
 MODELLED_TARGETS = ("qemu", "model")
-"""Those whose timings come from the cycle model."""
+"""The targets that are benchmarked on the cycle model. QEMU has no cycle counter of its own."""
 _PORT = re.compile(r"COM\d+|.*[/\\].*", re.IGNORECASE)
 
 
 def open_target(name: str, *, board: str = QEMU_BOARD, image: Path | None = None) -> Target:
-    """Open one of TARGETS, a serial port or a pyserial URL.
+    """Open a place where the C library runs: a board, an emulator or this computer.
 
-    `board` is the one that `model` emulates; `image` replaces the firmware of `qemu` or `model`.
+    All targets give the same samples for the same job.
+
+    Parameters
+    ----------
+    name : str
+        One of these:
+
+        - "qemu": the firmware in QEMU, which cannot count cycles.
+        - "model": the firmware on the Cortex-M4 cycle model.
+        - "native": the twin, which is the same C library built into this Python package.
+        - "auto": the board on the only ST-LINK that is plugged in.
+        - A serial port such as "/dev/ttyACM0" or "COM3", or a pyserial URL.
+    board : str
+        The board that "model" emulates. "qemu" accepts only the default, and the other targets
+        ignore it.
+    image : Path, optional
+        An ELF file for "qemu" or "model" to run. By default the package builds its own firmware.
+
+    Returns
+    -------
+    Target
+        The open target. Use it in a `with` block, or call its `close`.
+
+    Raises
+    ------
+    InputError
+        If the name is unknown, or the target cannot run this board or image.
+    ToolError
+        If the compiler or the emulator is missing or fails.
+    LinkError
+        If the port cannot be opened, or the firmware does not answer.
+
+    Examples
+    --------
+    >>> from tinygauss import Job
+    >>> with open_target("native") as target:
+    ...     sum(len(chunk) for chunk in target.stream(Job(seed=7), 1000))
+    1000
     """
     if name == "qemu":
         from tinygauss.targets.qemu import QemuTarget

@@ -23,7 +23,8 @@ from tinygauss.sampling.twin import check_status
 from tinygauss.targets.base import Cycles, Target, Timing
 
 _CHUNK_BYTES = 16 * BLOCK_BYTES
-# Enough for the Ziggurat's rare paths to average out within half a percent.
+# The default length of a timing. It is long enough for the cost of the Ziggurat's rare slow paths
+# to average out to within 0.5%.
 _CYCLES_TO_TIME = 1_200_000
 
 
@@ -43,11 +44,23 @@ def _library_errors() -> Iterator[None]:
 
 
 class DeviceTarget(Target):
-    """Speaks the protocol over an open port, which it owns from then on.
+    """The firmware, reached through the serial protocol.
 
-    `timing` says what the cycle counts are, if the counter runs. `rates` are the baud rates to
-    try. The board is given up after `patience` seconds of `clock` without an answer; a read that
-    returns nothing counts as the port's whole timeout.
+    Parameters
+    ----------
+    port : Port
+        An open port. The target closes it, even if the firmware is not found.
+    name : str
+        The name to use in messages and results.
+    timing : {"measured", "modelled"}
+        Where the cycle counts come from, if the cycle counter runs.
+    rates : sequence of int
+        Faster baud rates to try, in order.
+    patience : float
+        How many seconds to wait for an answer before raising LinkError. A read that returns
+        nothing counts as the port's whole timeout.
+    clock : callable
+        Returns the time in seconds. An emulated port passes its own clock.
     """
 
     def __init__(
@@ -84,11 +97,10 @@ class DeviceTarget(Target):
 
     @property
     def baud(self) -> int:
-        """The rate agreed on."""
+        """The baud rate that the host and the firmware now use."""
         return self._line.port.baudrate
 
     def stream(self, job: Job, count: int) -> Iterator[NDArray[Any]]:
-        """Yield the samples; if the link fails, all that arrived in order comes first."""
         _check_amount("samples", count)
         chunk = bytearray()
         try:
@@ -99,11 +111,12 @@ class DeviceTarget(Target):
                     if self._key != key:  # the caller ran another job between two chunks
                         self._start(job, key)
                         download.ask_again()
-                    chunk += self._persist(download.next_block)
+                    chunk += self._with_fallback(download.next_block)
                     if len(chunk) == _CHUNK_BYTES or download.finished:
                         full, chunk = chunk, bytearray()
                         yield np.frombuffer(full, job.dtype)
         except (LinkError, KeyboardInterrupt):
+            # Deliver the samples that arrived in order before passing the error on.
             if chunk:
                 yield np.frombuffer(chunk, job.dtype)
             raise
@@ -125,7 +138,42 @@ class DeviceTarget(Target):
         return int(messages.unpack(messages.WORD, reply)[0])
 
     def time(self, job: Job, count: int, calls: int) -> Cycles:
-        """Count the cycles of `calls` calls of `count` samples each, the call itself included."""
+        """Count the cycles that calls of a job's method take.
+
+        The firmware reads the cycle counter before and after each call, with interrupts masked. So
+        the count includes the cost of making the call.
+
+        Parameters
+        ----------
+        job : Job
+            The method, seed and parameters.
+        count : int
+            The number of samples per call, from 0 to 1,024.
+        calls : int
+            The number of calls.
+
+        Returns
+        -------
+        Cycles
+            The cycles of all calls (`total`), of the `slowest_call`, and of `seeding`.
+
+        Raises
+        ------
+        InputError
+            If a number is out of range, the target cannot run the job, or its cycle counter does
+            not run, as in QEMU.
+        LinkError
+            If the link fails, or a board's clock does not run at the rate that it reports. The
+            clock is checked before the first timing, which takes one second.
+
+        Examples
+        --------
+        >>> from tinygauss import Job, open_target
+        >>> with open_target("model") as target:
+        ...     cycles = target.time(Job("polar"), count=64, calls=4)
+        >>> cycles.slowest_call < cycles.total <= 4 * cycles.slowest_call
+        True
+        """
         _check_amount("calls", calls)
         if not 0 <= count <= CALL_SAMPLES:
             raise InputError(f"a timed call makes from 0 to {CALL_SAMPLES} samples, not {count}")
@@ -164,7 +212,10 @@ class DeviceTarget(Target):
             self._line.port.close()
 
     def _start(self, job: Job, key: int | None = None) -> int:
-        """Hand the firmware a job, and its table unless it has that. Return the job's key."""
+        """Start a job on the firmware, and return the job's key.
+
+        The job's table is uploaded only if the firmware does not hold it already.
+        """
         name, table = self.identity.target, job.table or b""
         if self._closed:
             raise InputError(f"{name} has been closed; open it again")
@@ -193,15 +244,15 @@ class DeviceTarget(Target):
                 self._ask(Request.TABLE, messages.WORD.pack(offset) + piece)
             reply = self._ask(Request.START, request)
         if reply != messages.FORMAT.pack(messages.FORMATS.index(np.dtype(job.dtype).str)):
-            raise LinkError(f"{job.method} has another format on {name}; {messages.REFLASH}")
+            raise LinkError(f"{job.method} has another sample format on {name}; {messages.REFLASH}")
         self._key = key
         return key
 
     def _ask(self, kind: Request, body: bytes, progress: Advance | None = None) -> bytes:
-        return self._persist(lambda: self._line.ask(kind, body, progress=progress))
+        return self._with_fallback(lambda: self._line.ask(kind, body, progress=progress))
 
-    def _persist(self, step: Callable[[], bytes]) -> bytes:
-        """Run one step of a job; if a fast line falls silent, once more on a slow one."""
+    def _with_fallback(self, step: Callable[[], bytes]) -> bytes:
+        """Run one step of a job. If a fast line goes silent, try once more at the starting rate."""
         try:
             return step()
         except NoAnswerError:
@@ -218,6 +269,6 @@ def open_board(name: str) -> DeviceTarget:
     if name == "auto":
         name = ports.find_st_link()
     port = ports.open_port(name)
-    # A raw socket cannot tell the far end's UART of another rate.
+    # A raw socket has no way to change the baud rate of the server's UART.
     rates = () if isinstance(port, SocketPort) else handshake.FAST_RATES
     return DeviceTarget(port, name, rates=rates)

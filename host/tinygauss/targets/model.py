@@ -1,4 +1,4 @@
-"""The firmware on the cycle model, which answers the firmware's own reads of the cycle counter."""
+"""The firmware on the cycle model. The firmware reads its cycle counter as it would on a board."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,9 +22,36 @@ from tinygauss.toolchain.boards import DEFAULT_BOARD, find_board
 
 
 class ModelTarget(DeviceTarget):
-    """Runs `image`, by default the firmware built for `board`, on a model of that board's chip.
+    """The real firmware image, running on a cycle model of a board's chip.
 
-    With `wait_states=False` the same image is timed as if flash never stalled.
+    Its cycle counts are estimates from the rules in docs/model.md, not measurements of a board. The
+    same timing always gives the same count.
+
+    Parameters
+    ----------
+    board : str
+        The board to model, such as "disco_f407vg", "nucleo_f411re" or "nucleo_f446re".
+    image : Path, optional
+        The ELF file to run. By default the package builds its own firmware for `board`.
+    wait_states : bool
+        With False, the same image is timed as if the flash had no wait states.
+    chip : Chip, optional
+        A chip model to use in place of `tinygauss.model.stm32f4.Stm32f4(board)`, for example one
+        of another silicon revision.
+
+    Raises
+    ------
+    InputError
+        If the board is unknown or the image cannot be loaded.
+    ToolError
+        If the firmware cannot be built. Its subclass ModelError means that the firmware did
+        something that the model cannot run or that the chip's manual forbids.
+
+    Examples
+    --------
+    >>> with ModelTarget("disco_f407vg") as target:
+    ...     target.identity.clock_hz, target.identity.timing
+    (168000000, 'modelled')
     """
 
     def __init__(
@@ -44,18 +71,44 @@ class ModelTarget(DeviceTarget):
     def stream(self, job: Job, count: int) -> Iterator[NDArray[Any]]:
         chunks = super().stream(job, count)
         while True:
-            with self._uncounted():  # the caller may take a timing between two chunks
+            # Counting is switched on again for each yield, because the caller may take a timing.
+            with self._without_counting():
                 chunk = next(chunks, None)
             if chunk is None:
                 return
             yield chunk
 
     def checksum(self, job: Job, count: int, progress: Advance | None = None) -> int:
-        with self._uncounted():
+        with self._without_counting():
             return super().checksum(job, count, progress)
 
     def time(self, job: Job, count: int, calls: int) -> Cycles:
-        """Count the cycles of `calls` calls of `count` samples each, starting with empty caches."""
+        """Count the cycles that calls of a job's method take, starting with empty flash caches.
+
+        The result does not depend on what ran before.
+
+        Parameters
+        ----------
+        job : Job
+            The method, seed and parameters.
+        count : int
+            The number of samples per call, from 0 to 1,024.
+        calls : int
+            The number of calls.
+
+        Returns
+        -------
+        Cycles
+            The cycles of all calls (`total`), of the `slowest_call`, and of `seeding`. They include
+            the cost of making each call.
+
+        Examples
+        --------
+        >>> from tinygauss import Job
+        >>> with ModelTarget() as target:
+        ...     target.time(Job(), count=64, calls=4) == target.time(Job(), count=64, calls=4)
+        True
+        """
         self.machine.repeatable = True
         try:
             return super().time(job, count, calls)
@@ -70,12 +123,39 @@ class ModelTarget(DeviceTarget):
         )
 
     def profile(self, job: Job, count: int, calls: int) -> CycleProfile:
-        """Time as `time` does, and tell where the method spent its cycles and how much stack."""
+        """Show where a job's method spends its cycles, and how much stack it uses.
+
+        It runs the same calls as `time`, but counts only from the method's first instruction to its
+        return.
+
+        Parameters
+        ----------
+        job : Job
+            The method, seed and parameters.
+        count : int
+            The number of samples per call, from 0 to 1,024.
+        calls : int
+            The number of calls.
+
+        Returns
+        -------
+        CycleProfile
+            Its `functions` and `listing` give the cycles by function and by instruction, and its
+            `stack_bytes` the deepest use of the stack.
+
+        Examples
+        --------
+        >>> from tinygauss import Job
+        >>> with ModelTarget() as target:
+        ...     profile = target.profile(Job("polar"), count=64, calls=4)
+        >>> {each.name: each.calls for each in profile.functions}["tg_polar_f32"]
+        4
+        """
         machine = self.machine
         timer = machine.symbol("timing_call")
 
         def is_timed_call(passage: Passage) -> bool:
-            # The firmware's timing_call makes one call through a pointer: the method's.
+            # In the firmware's timing_call, the only call through a pointer is that of the method.
             return any(
                 last.text.startswith("blx ") and machine.image.function_at(last.address)[0] == timer
                 for last in passage.instructions[-1:]
@@ -90,7 +170,7 @@ class ModelTarget(DeviceTarget):
         return recorder.profile()
 
     @contextmanager
-    def _uncounted(self) -> Iterator[None]:
+    def _without_counting(self) -> Iterator[None]:
         self._port.counting = False
         try:
             yield

@@ -22,7 +22,7 @@ _SAMPLES_TO_TIME = 2 * 10**7
 
 
 class NativeTarget(Target):
-    """Several threads may stream from it at once."""
+    """The twin as a target. Several threads may stream from it at once."""
 
     is_twin = True
 
@@ -59,7 +59,11 @@ class NativeTarget(Target):
         return crc
 
     def measure(self, job: Job, block: int = CALL_SAMPLES, count: int | None = None) -> Timing:
-        """The twin chooses the length of its calls, so `block` has no effect."""
+        """Time the job in host seconds; see `Target.measure`.
+
+        `block` has no effect, because the twin chooses the length of its calls. The result
+        describes all `count` samples as one call.
+        """
         count = count or _SAMPLES_TO_TIME
         start = time.perf_counter()
         for _ in self.stream(job, count):
@@ -67,4 +71,4 @@ class NativeTarget(Target):
         return Timing(count, 1, time.perf_counter() - start)
 
     def close(self) -> None:
-        """The twin holds nothing."""
+        """Do nothing: the twin has no port or process to release."""

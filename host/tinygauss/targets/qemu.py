@@ -17,7 +17,7 @@ _PATIENCE_SECONDS = 10.0  # QEMU shares the processor with whatever else runs
 
 
 def _check_image(image: Path) -> None:
-    """QEMU would run any other file as raw machine code."""
+    """Refuse a file that is not ELF, because QEMU would run it as raw machine code."""
     remedy = "make one with `tinygauss build`"
     try:
         with image.open("rb") as file:
@@ -29,7 +29,7 @@ def _check_image(image: Path) -> None:
 
 
 class Qemu:
-    """A QEMU process whose UART is at `url`. It boots when that is opened."""
+    """A QEMU process whose UART is at `url`. The firmware boots when a client connects there."""
 
     def __init__(self, image: Path, options: Sequence[str] = ()) -> None:
         _check_image(image)
@@ -38,7 +38,7 @@ class Qemu:
             str(tools.require("qemu-system-arm")),
             *("-machine", "netduinoplus2", "-nodefaults", "-display", "none"),
             *("-kernel", str(image.resolve())),
-            # The second serial port is USART2. QEMU picks the port number, so none can be taken.
+            # The second serial port is USART2. With TCP port 0, QEMU gets a port that is free.
             *("-serial", "null", "-serial", "tcp:127.0.0.1:0,server=on,wait=on"),
             *options,
         ]
@@ -48,7 +48,7 @@ class Qemu:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the host, which then closes in order
+            start_new_session=True,  # Ctrl-C reaches only the host, which then stops QEMU
         )
         try:
             self.url = f"socket://{self._await_address()}"
@@ -65,15 +65,15 @@ class Qemu:
         raise ToolError(f"QEMU did not start ({' '.join(said)}); run `tinygauss doctor`")
 
     def close(self) -> None:
-        """End the process and wait for that."""
+        """Stop QEMU and wait until it has exited."""
         if self._watchdog.returncode is None:
             with suppress(OSError):
-                # A byte, and not just the pipe's end, which a forked worker may hold open.
+                # Send a byte. Closing the pipe is not enough: a forked worker may hold it open.
                 self._watchdog.communicate(b"\n")
 
 
 class QemuTarget(DeviceTarget):
-    """Starts QEMU on `image`, by default the firmware built for it, and stops it on closing."""
+    """Starts QEMU with `image`, by default the package's own firmware. `close` stops QEMU."""
 
     def __init__(self, image: Path | None = None) -> None:
         self.image = image = image or firmware.build(QEMU_BOARD)
