@@ -191,6 +191,7 @@ ONLY_BETWEEN_ROWS = [
     ("adc: {v}", "adc: timeout"),
     ("I ({i}) adc: {v}", "E (30) adc: the read did not succeed"),
     ("I ({i}) adc: {v}", "W (30) guard: 57.0"),
+    ('{{"t": {i}, "v": {v}}}', '{"t": 30}'),
     ("{i},{v}", "30,OL"),
     ("{i},{v}", "30"),
 ]

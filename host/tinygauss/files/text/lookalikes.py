@@ -22,7 +22,9 @@ _LEVEL_TAG = (
 _DECORATION = re.compile(rf"\[?{TIMESTAMP}(?: ?[AP]M\b|Z\b)?\]?(?: +-?>)?|{_LEVEL_TAG}")
 _ALARM = re.compile(r"(?i:\b(?:warn|wrn|err|crit|fatal))|\b[EW](?: \(\d|[\]:/])")
 _FAILURE = re.compile(r"(?i)err|fail|time.?out|invalid|over|under|miss|lost|drop|clip|satur|\bOL\b")
-_WORD = re.compile(rf"(?<![\w.])(?!{NON_FINITE}\b){LETTER}{{1,80}}|(?<=\d)(?![eE][-+\d]){LETTER}+")
+_WORD = re.compile(
+    rf"(?<![\w.])(?!{NON_FINITE}\b){LETTER}\w{{0,80}}|(?<=\d)(?![eE][-+\d]){LETTER}+"
+)
 _NUMBER = re.compile(rf"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|\b{NON_FINITE}\b")
 _OPENS_WITH_NUMBER = re.compile(rf"[\W_]*+(?:\d|{NON_FINITE}\b)")
 UNKNOWN = (math.nan,)
@@ -95,7 +97,9 @@ class LineReader:
             return self._odd_number(line, place, words, is_whole=is_whole)
         is_alarm = bool(_ALARM.search(line.text))
         if self._label and not is_whole and not is_alarm:
-            return None  # it has a label of its own
+            # It is a row that lacks our column, or else it has a label of its own.
+            lacks_value = self._width > 1 and is_ours and _words(before)
+            return Doubt(line, UNKNOWN) if lacks_value else None
         alike = (_NUMBER if is_alarm and is_whole else self._alike).findall(place)
         if len(alike) == 1:
             # "Gain 2.5" may be a banner, but "clipped 2.5" is not.
