@@ -191,6 +191,8 @@ class DeviceTarget(Target):
         return Cycles(*messages.unpack(messages.CYCLES, reply))
 
     def measure(self, job: Job, block: int = CALL_SAMPLES, count: int | None = None) -> Timing:
+        if block < 1:
+            raise InputError(f"a timed call must make at least one sample, not {block}")
         if count is None:
             calls = max(1, _CYCLES_TO_TIME // self.time(job, block, 1).total)
         else:
