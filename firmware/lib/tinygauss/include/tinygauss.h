@@ -171,11 +171,25 @@ tg_status tg_envelope_f32(tg_rng *rng, float *out, size_t n, const tg_envelope *
 
 #define TG_HULL_KNOTS 64
 
-// A point of a hull, and the piece to its right. Its fields are private.
+// A knot is a point where two pieces of a hull meet. It also holds the data of the piece to its
+// right. Its fields are private.
 typedef struct {
     float x, height;
-    uint32_t sure, end; // words up to `end` pick the piece; those below `sure` need no test
-    int32_t rise;       // of the height over the piece, in Q26
+    // A hull is built, drawn from and refined in turn. The three stages share this memory.
+    union {
+        struct {
+            uint32_t gap_bits;  // a float: how far the log density may lie above the chord
+            uint32_t area_bits; // a float: the piece's area under the hull
+        } building;
+        struct {
+            uint32_t squeeze_end; // a word below this is accepted with no call of the density
+            uint32_t end;         // a word up to this picks the piece, if no earlier piece takes it
+        } drawing;
+        struct {
+            uint32_t tested_words; // how many of the piece's words need a call of the density
+        } refining;
+    } stage;
+    int32_t rise; // the change in height across the piece, times 2^26
 } tg_knot;
 
 // All the memory of adaptive rejection. It is plain data, and private but for `rejections`.

@@ -8,7 +8,7 @@
 
 TG_INLINE const tg_knot *choose_piece(const tg_hull *hull, uint32_t word) {
     const tg_knot *knot = &hull->knots[hull->guide[word >> TG_GUIDE_SHIFT]];
-    while (TG_RARELY(word > knot->end)) {
+    while (TG_RARELY(word > knot->stage.drawing.end)) {
         knot++;
     }
     return knot;
@@ -85,7 +85,7 @@ static TG_NOINLINE tg_status draw_with_care(tg_mwc *mwc, tg_hull *hull, uint32_t
             continue;
         }
         const float x = draw_in_piece(mwc, knot);
-        bool accepted = word < knot->sure;
+        bool accepted = word < knot->stage.drawing.squeeze_end;
         tg_status status = accepted ? TG_OK : judge_point(mwc, hull, piece, x, &accepted);
         if (accepted) {
             *out = x;
@@ -111,7 +111,7 @@ static TG_NOINLINE float *fill_under_squeeze(tg_mwc *uniform, const tg_hull *hul
         const uint32_t word = tg_mwc_next(&mwc);
         const tg_knot *knot = choose_piece(hull, word);
         const int32_t rise = knot->rise;
-        if (TG_RARELY(word >= knot->sure || rise == TG_STEEP)) {
+        if (TG_RARELY(word >= knot->stage.drawing.squeeze_end || rise == TG_STEEP)) {
             break;
         }
         uint32_t place = tg_mwc_next(&mwc);

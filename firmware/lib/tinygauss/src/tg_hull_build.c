@@ -104,13 +104,13 @@ static void place_end(tg_knot *end, const tg_knot *from, const tg_knot *back, fl
     end->height = tg_add(from->height, tg_mul(rise, tg_abs(reach_of(back, from, end->x))));
 }
 
-// The hull's greatest height. Until the words are shared out, a piece's `sure` holds its gap.
+// Stores the gap of each piece, and returns the summit: the greatest height of the hull.
 static float find_summit(tg_hull *hull) {
     float summit = hull->knots[1].height;
     for (size_t i = 0; i + 1 < hull->count; i++) {
         tg_knot *knot = &hull->knots[i];
         const float gap = tg_hull_gap(hull, i);
-        knot->sure = tg_float_bits(gap);
+        knot->stage.building.gap_bits = tg_float_bits(gap);
         summit = tg_max(summit, tg_add(tg_max(knot[0].height, knot[1].height), gap));
     }
     return summit;
@@ -133,12 +133,13 @@ static tg_status check_resolution(const tg_hull *hull, float summit) {
     return tg_floats_between(left->x, right->x) < FEWEST_PEAK_FLOATS ? TG_ERROR_WIDTH : TG_OK;
 }
 
-// Until the words are shared out, a piece's `end` holds its area.
+// Stores the area and the rise of each piece, and returns the total area. Areas are scaled so that
+// the density at the summit is 1.
 static float weigh_pieces(tg_hull *hull, float summit) {
     float total = 0.0f;
     for (size_t i = 0; i + 1 < hull->count; i++) {
         tg_knot *knot = &hull->knots[i];
-        const float gap = tg_bits_float(knot->sure);
+        const float gap = tg_bits_float(knot->stage.building.gap_bits);
         // Heights are subtracted first, so that a large constant in h costs no more precision.
         const float depth = tg_sub(tg_sub(summit, tg_max(knot[0].height, knot[1].height)), gap);
         const float rise = tg_sub(knot[1].height, knot[0].height);
@@ -147,7 +148,7 @@ static float weigh_pieces(tg_hull *hull, float summit) {
                               : tg_decay(depth);
         const float area =
             tg_mul(tg_sub(knot[1].x, knot[0].x), tg_mul(top, mean_decay(tg_abs(rise))));
-        knot->end = tg_float_bits(area);
+        knot->stage.building.area_bits = tg_float_bits(area);
         knot->rise = tg_is_within(rise, 1.5f) ? (int32_t)tg_mul(rise, 0x1p26f) : TG_STEEP;
         total = tg_add(total, area);
     }
@@ -160,18 +161,20 @@ static void share_out_words(tg_hull *hull, float total) {
     size_t slot = 0;
     for (size_t i = 0; i + 1 < hull->count; i++) {
         tg_knot *knot = &hull->knots[i];
-        const float words = tg_mul(tg_div(tg_bits_float(knot->end), total), 0x1.fffep31f);
-        const float squeezed =
-            tg_hull_is_outer(hull, i) ? 0.0f : tg_decay(tg_bits_float(knot->sure));
-        knot->sure = end + (uint32_t)tg_mul(words, squeezed);
-        knot->end = end += (uint32_t)words;
+        const float area = tg_bits_float(knot->stage.building.area_bits);
+        const float words = tg_mul(tg_div(area, total), 0x1.fffep31f);
+        const float squeezed = tg_hull_is_outer(hull, i)
+                                   ? 0.0f
+                                   : tg_decay(tg_bits_float(knot->stage.building.gap_bits));
+        knot->stage.drawing.squeeze_end = end + (uint32_t)tg_mul(words, squeezed);
+        knot->stage.drawing.end = end += (uint32_t)words;
         for (; slot < sizeof hull->guide && (uint32_t)slot << TG_GUIDE_SHIFT < end; slot++) {
             hull->guide[slot] = (uint8_t)i;
         }
     }
     tg_knot *last = &hull->knots[hull->count - 1];
-    last->end = UINT32_MAX;
-    last->sure = 0;
+    last->stage.drawing.end = UINT32_MAX;
+    last->stage.drawing.squeeze_end = 0;
 }
 
 tg_status tg_hull_build(tg_hull *hull) {

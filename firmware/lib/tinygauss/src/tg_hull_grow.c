@@ -96,14 +96,16 @@ tg_status tg_hull_init(tg_hull *hull, tg_function log_density, void *context, fl
 static void move_knot(tg_knot *to, const tg_knot *from) {
     to->x = from->x;
     to->height = from->height;
-    to->sure = from->sure;
+    to->stage.refining.tested_words = from->stage.refining.tested_words;
 }
 
-// During refinement, `sure` counts the words of a piece that are not.
+// Adds a knot inside a piece. Both halves get no tested words, so that this refinement does not
+// split them again. If the density is zero at the new point of an outer piece, the bound moves
+// there instead.
 static tg_status split_piece(tg_hull *hull, size_t piece) {
     tg_knot *left = &hull->knots[piece], *right = left + 1;
     const bool is_outer = tg_hull_is_outer(hull, piece);
-    left->sure = 0;
+    left->stage.refining.tested_words = 0;
     float x = tg_mul(tg_add(left->x, right->x), 0.5f), height;
     if (is_outer) {
         // A tail is split where it has fallen by 2, well short of its middle.
@@ -129,7 +131,7 @@ static tg_status split_piece(tg_hull *hull, size_t piece) {
     }
     right->x = x;
     right->height = height;
-    right->sure = 0;
+    right->stage.refining.tested_words = 0;
     return TG_OK;
 }
 
@@ -154,10 +156,11 @@ static void drop_remote_knots(tg_hull *hull) {
     }
 }
 
-static size_t most_doubtful_piece(const tg_hull *hull) {
+static size_t most_tested_piece(const tg_hull *hull) {
     size_t worst = 0;
     for (size_t i = 1; i + 1 < hull->count; i++) {
-        worst = hull->knots[i].sure > hull->knots[worst].sure ? i : worst;
+        const uint32_t words = hull->knots[i].stage.refining.tested_words;
+        worst = words > hull->knots[worst].stage.refining.tested_words ? i : worst;
     }
     return worst;
 }
@@ -169,16 +172,18 @@ tg_status tg_hull_refine(tg_hull *hull) {
         return TG_OK;
     }
     for (size_t i = 0; i + 1 < hull->count; i++) {
-        hull->knots[i].sure = hull->knots[i].end - hull->knots[i].sure;
+        tg_knot *knot = &hull->knots[i];
+        knot->stage.refining.tested_words =
+            knot->stage.drawing.end - knot->stage.drawing.squeeze_end;
     }
-    size_t piece = most_doubtful_piece(hull);
-    const uint32_t enough = hull->knots[piece].sure / 4;
-    while (hull->count < TG_HULL_KNOTS && hull->knots[piece].sure > enough) {
+    size_t piece = most_tested_piece(hull);
+    const uint32_t enough = hull->knots[piece].stage.refining.tested_words / 4;
+    while (hull->count < TG_HULL_KNOTS && hull->knots[piece].stage.refining.tested_words > enough) {
         const tg_status status = split_piece(hull, piece);
         if (status != TG_OK) {
             return status;
         }
-        piece = most_doubtful_piece(hull);
+        piece = most_tested_piece(hull);
     }
     drop_remote_knots(hull);
     return tg_hull_build(hull);
