@@ -29,14 +29,14 @@ typedef struct {
     job_settings settings;
     const uint32_t *table;
     size_t table_words;
-    bool prepared; // whether the method has set up its part of `kept`
+    bool prepared; // whether the method has set up its part of `method_data`
     bool odd;      // whether an odd number of samples has gone out, for the methods that ask
     union {
         tg_hull hull;
         struct {
             float factor[4], latest[2];
         } pairs;
-    } kept;
+    } method_data;
 } job;
 
 typedef struct {

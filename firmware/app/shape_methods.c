@@ -1,7 +1,7 @@
 #include "shape_methods.h"
 
 // The library's own arithmetic gives the examples the same bits everywhere.
-#include "../lib/tinygauss/src/tg_chance.h"
+#include "../lib/tinygauss/src/tg_acceptance.h"
 
 tg_status fill_truncated(job *self, void *out, size_t count) {
     const job_settings *given = &self->settings;
@@ -15,7 +15,7 @@ static tg_status prepare_pairs(job *self) {
     const float shared = tg_mul(variance, correlation);
     const float covariance[4] = {variance, shared, shared, variance};
     float work[4];
-    const tg_status status = tg_cholesky_f32(self->kept.pairs.factor, covariance, 2, work);
+    const tg_status status = tg_cholesky_f32(self->method_data.pairs.factor, covariance, 2, work);
     self->prepared = status == TG_OK;
     return status;
 }
@@ -26,15 +26,16 @@ tg_status fill_correlated(job *self, void *out, size_t count) {
         return status;
     }
     const float mean[2] = {self->settings.mean.f32, self->settings.mean.f32};
-    float *next = out, *latest = self->kept.pairs.latest;
+    float *next = out, *latest = self->method_data.pairs.latest;
     if (count > 0 && self->odd) {
         *next++ = latest[1];
         self->odd = false;
         count--;
     }
-    status = tg_correlated_f32(&self->rng, next, count / 2, mean, self->kept.pairs.factor, 2);
+    status =
+        tg_correlated_f32(&self->rng, next, count / 2, mean, self->method_data.pairs.factor, 2);
     if (status == TG_OK && count % 2 != 0) {
-        status = tg_correlated_f32(&self->rng, latest, 1, mean, self->kept.pairs.factor, 2);
+        status = tg_correlated_f32(&self->rng, latest, 1, mean, self->method_data.pairs.factor, 2);
         next[count - 1] = latest[0];
         self->odd = true;
     }
@@ -93,8 +94,8 @@ static float gamma_log_density(float x, void *context) {
 tg_status fill_adaptive(job *self, void *out, size_t count) {
     if (!self->prepared) {
         self->prepared = true; // the hull keeps any error
-        (void)tg_hull_init(&self->kept.hull, gamma_log_density, NULL, 0.0f,
+        (void)tg_hull_init(&self->method_data.hull, gamma_log_density, NULL, 0.0f,
                            tg_bits_float(TG_FLOAT_INFINITY), 2.0f);
     }
-    return tg_adaptive_f32(&self->rng, out, count, &self->kept.hull);
+    return tg_adaptive_f32(&self->rng, out, count, &self->method_data.hull);
 }

@@ -24,14 +24,14 @@ bool timing_counter_runs(void) {
     return cycles_to_read_counter() != 0;
 }
 
-tg_status timing_start(timing *self, const job_method *method, const job *model) {
+tg_status timing_start(timing *self, const job_method *method, const job *original) {
     self->method = method;
     self->overhead = cycles_to_read_counter();
 
     board_interrupts(false);
     const uint32_t start = board_cycles();
-    const tg_status status =
-        job_start(&self->state, method, &model->settings, model->table, model->table_words);
+    const tg_status status = job_start(&self->state, method, &original->settings, original->table,
+                                       original->table_words);
     const uint32_t end = board_cycles();
     board_interrupts(true);
 

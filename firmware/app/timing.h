@@ -17,8 +17,8 @@ typedef struct {
 
 bool timing_counter_runs(void);
 
-// Seeds a job like `model`, and times that.
-tg_status timing_start(timing *, const job_method *, const job *model);
+// Seeds a job like `original`, and times that.
+tg_status timing_start(timing *, const job_method *, const job *original);
 
 // Times one more call.
 tg_status timing_call(timing *, void *out, size_t count);

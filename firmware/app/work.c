@@ -6,9 +6,9 @@
 #include "frame.h"
 #include "timing.h"
 
-#define STEP_EFFORT (64u * CALL_SAMPLES) // a guess at the cycles of a step that is not timed
+#define STEP_CYCLES (64u * CALL_SAMPLES) // a guess at the cycles of a step that is not timed
 
-typedef enum { IDLE, READING, SUMMING, SUMMED, TIMING } activity;
+typedef enum { IDLE, READING, CHECKSUMMING, CHECKSUM_SENT, TIMING } activity;
 
 typedef struct {
     read_request left;
@@ -38,24 +38,24 @@ static struct {
 // interrupts are masked.
 static struct {
     uint32_t since;
-    uint32_t effort;
-    uint32_t effort_allowed;
-} quiet;
+    uint32_t cycles;
+    uint32_t cycles_allowed;
+} silence;
 
 static size_t at_most(uint64_t wanted, size_t limit) {
     return wanted < limit ? (size_t)wanted : limit;
 }
 
-static void restart_quiet_time(void) {
-    quiet.since = board_millis();
-    quiet.effort = 0;
+static void restart_silence(void) {
+    silence.since = board_millis();
+    silence.cycles = 0;
 }
 
-static void report_progress(uint16_t sequence, uint64_t done, uint32_t effort) {
-    quiet.effort += effort;
-    if (quiet.effort >= quiet.effort_allowed || board_millis() - quiet.since >= PROGRESS_MS) {
+static void report_progress(uint16_t sequence, uint64_t done, uint32_t cycles) {
+    silence.cycles += cycles;
+    if (silence.cycles >= silence.cycles_allowed || board_millis() - silence.since >= PROGRESS_MS) {
         frame_send(REPLY_PROGRESS, sequence, &done, sizeof done);
-        restart_quiet_time();
+        restart_silence();
     }
 }
 
@@ -74,7 +74,7 @@ static void step_read(void) {
     const uint64_t gap = read->left.first - samples.now.position;
     if (gap > 0) {
         if (succeeded(read->sequence, cursor_fill(&samples, buffer, at_most(gap, CALL_SAMPLES)))) {
-            report_progress(read->sequence, samples.now.position, STEP_EFFORT);
+            report_progress(read->sequence, samples.now.position, STEP_CYCLES);
         }
         return;
     }
@@ -87,7 +87,7 @@ static void step_read(void) {
     frame_append(&read->left.first, sizeof read->left.first);
     frame_append(buffer, count * sample_bytes);
     frame_end();
-    restart_quiet_time();
+    restart_silence();
 
     read->left.first += count;
     read->left.count -= (uint32_t)count;
@@ -101,11 +101,11 @@ static void step_checksum(void) {
     const size_t count = at_most(task.request.amount - task.done, CALL_SAMPLES);
     if (count == 0) {
         frame_send(REPLY_DONE, task.sequence, &task.crc, sizeof task.crc);
-        doing = SUMMED;
+        doing = CHECKSUM_SENT;
     } else if (succeeded(task.sequence, cursor_fill(&samples, buffer, count))) {
         task.crc = crc32_update(task.crc, buffer, count * cursor_sample_bytes(&samples));
         task.done += count;
-        report_progress(task.sequence, task.done, STEP_EFFORT);
+        report_progress(task.sequence, task.done, STEP_CYCLES);
     }
 }
 
@@ -124,7 +124,7 @@ bool work_step(void) {
     case READING:
         step_read();
         return true;
-    case SUMMING:
+    case CHECKSUMMING:
         step_checksum();
         return true;
     case TIMING:
@@ -136,7 +136,7 @@ bool work_step(void) {
 }
 
 void work_init(uint32_t core_hz) {
-    quiet.effort_allowed = core_hz / (1000u / PROGRESS_MS);
+    silence.cycles_allowed = core_hz / (1000u / PROGRESS_MS);
     work_forget_job();
 }
 
@@ -183,7 +183,7 @@ refusal work_read(uint16_t sequence, const read_request *request) {
     if (doing != READING) {
         doing = READING;
         reads.count = 0;
-        restart_quiet_time();
+        restart_silence();
     }
     if (reads.count < QUEUED_READS) {
         reads.entries[(reads.oldest + reads.count++) % QUEUED_READS] =
@@ -198,7 +198,7 @@ static void begin_task(activity kind, uint16_t sequence, const work_request *req
     task.sequence = sequence;
     task.done = 0;
     task.crc = 0;
-    restart_quiet_time();
+    restart_silence();
 }
 
 refusal work_checksum(uint16_t sequence, const work_request *request) {
@@ -206,11 +206,11 @@ refusal work_checksum(uint16_t sequence, const work_request *request) {
         return REFUSED_JOB;
     }
     // A repeated request means that a reply was lost, which is no reason to start over.
-    if ((doing == SUMMING || doing == SUMMED) && sequence == task.sequence &&
+    if ((doing == CHECKSUMMING || doing == CHECKSUM_SENT) && sequence == task.sequence &&
         request->amount == task.request.amount) {
-        doing = SUMMING;
+        doing = CHECKSUMMING;
     } else {
-        begin_task(SUMMING, sequence, request);
+        begin_task(CHECKSUMMING, sequence, request);
         cursor_approach(&samples, 0);
     }
     return ACCEPTED;

@@ -1,6 +1,6 @@
 // Drawing from a hull. One word picks a piece, and says whether the point lies under the squeeze.
 // Most do, and need no call of the density.
-#include "tg_chance.h"
+#include "tg_acceptance.h"
 #include "tg_hull.h"
 
 // Enough for a hull to find a peak anywhere in the range of floats.
@@ -14,24 +14,24 @@ TG_INLINE const tg_knot *choose_piece(const tg_hull *hull, uint32_t word) {
     return knot;
 }
 
-TG_INLINE float position_in(const tg_knot *knot, uint32_t place) {
+TG_INLINE float position_in(const tg_knot *knot, uint32_t position_word) {
     const float left = knot[0].x, right = knot[1].x;
-    const float fraction = tg_fraction(place);
+    const float fraction = tg_fraction(position_word);
     return tg_add(left, tg_mul(tg_sub(right, left), fraction));
 }
 
 // How far the chord lies below its higher end, in Q26.
-TG_INLINE uint32_t chord_deficit(int32_t rise, uint32_t place) {
+TG_INLINE uint32_t chord_deficit(int32_t rise, uint32_t position_word) {
     const uint32_t falls = (uint32_t)(rise >> 31);
-    return tg_umul_high((uint32_t)rise ^ falls, ~place ^ falls);
+    return tg_umul_high((uint32_t)rise ^ falls, ~position_word ^ falls);
 }
 
 // A point of the piece, with the chord for its log density.
 static TG_NOINLINE float draw_in_piece(tg_mwc *mwc, const tg_knot *knot) {
     while (knot->rise != TG_STEEP) {
-        const uint32_t place = tg_mwc_next(mwc);
-        if (tg_draw_survival(mwc, chord_deficit(knot->rise, place))) {
-            return position_in(knot, place);
+        const uint32_t position_word = tg_mwc_next(mwc);
+        if (tg_draw_and_accept(mwc, chord_deficit(knot->rise, position_word))) {
+            return position_in(knot, position_word);
         }
     }
     const bool rises = tg_less(knot[0].height, knot[1].height);
@@ -47,8 +47,8 @@ static TG_NOINLINE float draw_in_piece(tg_mwc *mwc, const tg_knot *knot) {
 }
 
 // Asks the density about a point at x that lies between the squeeze and the hull.
-static tg_status judge_point(tg_mwc *mwc, const tg_hull *hull, size_t piece, float x,
-                             bool *accepted) {
+static tg_status test_point(tg_mwc *mwc, const tg_hull *hull, size_t piece, float x,
+                            bool *accepted) {
     const tg_knot *left = &hull->knots[piece], *right = left + 1;
     if (!tg_less(hull->low, x) || !tg_less(x, hull->high) || !tg_less(left->x, right->x)) {
         return TG_OK;
@@ -70,14 +70,15 @@ static tg_status judge_point(tg_mwc *mwc, const tg_hull *hull, size_t piece, flo
         (!is_outer && tg_less(over_chord, tg_negate(tolerance)))) {
         return TG_ERROR_CONCAVITY;
     }
-    const float room = is_outer ? 1.0f : tg_sub(1.0f, tg_decay(gap));
+    const float room = is_outer ? 1.0f : tg_sub(1.0f, tg_exp_minus(gap));
     const float level = tg_sub(1.0f, tg_mul(room, tg_fraction(tg_mwc_next(mwc))));
-    *accepted = !tg_less(tg_decay(tg_max(tg_sub(gap, over_chord), 0.0f)), level);
+    *accepted = !tg_less(tg_exp_minus(tg_max(tg_sub(gap, over_chord), 0.0f)), level);
     return TG_OK;
 }
 
 // Finishes a sample that has begun with this word.
-static TG_NOINLINE tg_status draw_with_care(tg_mwc *mwc, tg_hull *hull, uint32_t word, float *out) {
+static TG_NOINLINE tg_status draw_on_slow_path(tg_mwc *mwc, tg_hull *hull, uint32_t word,
+                                               float *out) {
     for (uint32_t tries = 0; tries < MOST_REJECTIONS; tries++, word = tg_mwc_next(mwc)) {
         const tg_knot *knot = choose_piece(hull, word);
         const size_t piece = (size_t)(knot - hull->knots);
@@ -86,7 +87,7 @@ static TG_NOINLINE tg_status draw_with_care(tg_mwc *mwc, tg_hull *hull, uint32_t
         }
         const float x = draw_in_piece(mwc, knot);
         bool accepted = word < knot->stage.drawing.squeeze_end;
-        tg_status status = accepted ? TG_OK : judge_point(mwc, hull, piece, x, &accepted);
+        tg_status status = accepted ? TG_OK : test_point(mwc, hull, piece, x, &accepted);
         if (accepted) {
             *out = x;
             return TG_OK;
@@ -102,7 +103,7 @@ static TG_NOINLINE tg_status draw_with_care(tg_mwc *mwc, tg_hull *hull, uint32_t
     return TG_ERROR_TRIES;
 }
 
-// Fills until a word needs more care, and returns the place of that sample.
+// Fills until a word needs more care, and returns the position_word of that sample.
 static TG_NOINLINE float *fill_under_squeeze(tg_mwc *uniform, const tg_hull *hull, float *out,
                                              const float *end) {
     tg_mwc mwc;
@@ -114,11 +115,11 @@ static TG_NOINLINE float *fill_under_squeeze(tg_mwc *uniform, const tg_hull *hul
         if (TG_RARELY(word >= knot->stage.drawing.squeeze_end || rise == TG_STEEP)) {
             break;
         }
-        uint32_t place = tg_mwc_next(&mwc);
-        while (TG_RARELY(!tg_draw_survival(&mwc, chord_deficit(rise, place)))) {
-            place = tg_mwc_next(&mwc);
+        uint32_t position_word = tg_mwc_next(&mwc);
+        while (TG_RARELY(!tg_draw_and_accept(&mwc, chord_deficit(rise, position_word)))) {
+            position_word = tg_mwc_next(&mwc);
         }
-        *out++ = position_in(knot, place);
+        *out++ = position_in(knot, position_word);
     } while (out != end);
     tg_mwc_copy(uniform, &mwc);
     return out;
@@ -137,7 +138,7 @@ tg_status tg_adaptive_f32(tg_rng *rng, float *out, size_t n, tg_hull *hull) {
     for (const float *end = out + n; out != end && status == TG_OK;) {
         out = fill_under_squeeze(mwc, hull, out, end);
         if (out != end) {
-            status = draw_with_care(mwc, hull, tg_mwc_output(mwc), out++);
+            status = draw_on_slow_path(mwc, hull, tg_mwc_output(mwc), out++);
         }
     }
     hull->status = (uint8_t)status;

@@ -136,7 +136,7 @@ static void limit_correlations(const tg_elimination *matrix, size_t pivot) {
 }
 
 // For a matrix that find_root has accepted, so that no step can fail.
-static void find_root_with_care(tg_elimination *matrix) {
+static void find_root_accurately(tg_elimination *matrix) {
     size_t pivot;
     (void)find_correlations(matrix);
     while (choose_pivot(matrix, SMALL_PIVOT, &pivot)) {
@@ -212,7 +212,7 @@ tg_status tg_cholesky_f32(float *factor, const float *covariance, size_t dimensi
         return TG_ERROR_COVARIANCE;
     }
     if (!is_accurate) {
-        find_root_with_care(&matrix);
+        find_root_accurately(&matrix);
     }
     clear_unfinished_rows(&matrix);
     make_triangular(work, dimension);

@@ -85,9 +85,9 @@ static void measure_residual(residual_measure *found, const tg_elimination *matr
         if (is_in_residual(matrix, row, k)) {
             const float weight = weight_of(matrix, row, k);
             const float share = tg_mul(weight, covariance_with(matrix, row, k));
-            const float doubt = tg_mul(tg_abs(weight), rounding_with(matrix, row, k));
+            const float rounding = tg_mul(tg_abs(weight), rounding_with(matrix, row, k));
             found->variance = tg_add(found->variance, share);
-            found->rounding = tg_add(found->rounding, doubt);
+            found->rounding = tg_add(found->rounding, rounding);
         }
     }
 }

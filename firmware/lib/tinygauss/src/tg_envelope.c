@@ -1,5 +1,5 @@
 // Von Neumann's rejection, with the caller's density and envelope.
-#include "tg_chance.h"
+#include "tg_acceptance.h"
 #include "tg_order.h"
 
 // Where the two touch, rounding may lift the density this many floats above the envelope.

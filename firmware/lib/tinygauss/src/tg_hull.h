@@ -21,7 +21,7 @@
 #define TG_STEEP INT32_MIN
 
 // e^-depth, for a depth that is not negative. Relative error below 2e-7; 0 past a depth of 80.
-float tg_decay(float depth);
+float tg_exp_minus(float depth);
 
 // Calls the density. Minus infinity stands for every value too low to work with.
 tg_status tg_hull_evaluate(const tg_hull *hull, float x, float *height);

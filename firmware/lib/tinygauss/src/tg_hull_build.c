@@ -16,7 +16,7 @@
 #define PEAK_FALL 2.0f
 
 // 2^-whole times 2^-fraction, the second by Taylor's series.
-float tg_decay(float depth) {
+float tg_exp_minus(float depth) {
     // ln(2)^k / k! for k = 9 down to 1, in Q32.
     static const uint32_t terms[] = {437,      5676,      65510,      661577,     5726720,
                                      41309550, 238388332, 1031764991, 2977044472u};
@@ -34,9 +34,9 @@ float tg_decay(float depth) {
 }
 
 // The mean of e^-(fall t) over 0 <= t <= 1.
-static float mean_decay(float fall) {
+static float mean_of_exp_minus(float fall) {
     if (!tg_is_within(fall, 0.25f)) {
-        return tg_div(tg_sub(1.0f, tg_decay(fall)), fall);
+        return tg_div(tg_sub(1.0f, tg_exp_minus(fall)), fall);
     }
     static const float terms[] = {1.0f / 720, 1.0f / 120, 1.0f / 24, 1.0f / 6, 0.5f, 1.0f};
     float sum = 0.0f;
@@ -143,11 +143,11 @@ static float weigh_pieces(tg_hull *hull, float summit) {
         // Heights are subtracted first, so that a large constant in h costs no more precision.
         const float depth = tg_sub(tg_sub(summit, tg_max(knot[0].height, knot[1].height)), gap);
         const float rise = tg_sub(knot[1].height, knot[0].height);
-        const float top = tg_is_negative(depth)
-                              ? tg_div(1.0f, tg_decay(tg_min(tg_abs(depth), 1.0f)))
-                              : tg_decay(depth);
-        const float area =
-            tg_mul(tg_sub(knot[1].x, knot[0].x), tg_mul(top, mean_decay(tg_abs(rise))));
+        const float top_density = tg_is_negative(depth)
+                                      ? tg_div(1.0f, tg_exp_minus(tg_min(tg_abs(depth), 1.0f)))
+                                      : tg_exp_minus(depth);
+        const float area = tg_mul(tg_sub(knot[1].x, knot[0].x),
+                                  tg_mul(top_density, mean_of_exp_minus(tg_abs(rise))));
         knot->stage.building.area_bits = tg_float_bits(area);
         knot->rise = tg_is_within(rise, 1.5f) ? (int32_t)tg_mul(rise, 0x1p26f) : TG_STEEP;
         total = tg_add(total, area);
@@ -165,7 +165,7 @@ static void share_out_words(tg_hull *hull, float total) {
         const float words = tg_mul(tg_div(area, total), 0x1.fffep31f);
         const float squeezed = tg_hull_is_outer(hull, i)
                                    ? 0.0f
-                                   : tg_decay(tg_bits_float(knot->stage.building.gap_bits));
+                                   : tg_exp_minus(tg_bits_float(knot->stage.building.gap_bits));
         knot->stage.drawing.squeeze_end = end + (uint32_t)tg_mul(words, squeezed);
         knot->stage.drawing.end = end += (uint32_t)words;
         for (; slot < sizeof hull->guide && (uint32_t)slot << TG_GUIDE_SHIFT < end; slot++) {

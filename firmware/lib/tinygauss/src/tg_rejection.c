@@ -1,6 +1,6 @@
 // Rejection under the Laplace envelope sqrt(2e/pi) * exp(-|x|) / 2, which touches the normal
 // density at |x| = 1. An exponential x is kept with probability exp(-(x - 1)^2 / 2): 76.0% in all.
-#include "tg_chance.h"
+#include "tg_acceptance.h"
 
 // |z| in Q26. The low bit of *word, which the test hardly sees, is left over for the sign.
 TG_INLINE int32_t draw_magnitude(tg_mwc *mwc, uint32_t *word) {
@@ -9,7 +9,7 @@ TG_INLINE int32_t draw_magnitude(tg_mwc *mwc, uint32_t *word) {
         *word = tg_mwc_next(mwc);
         // Past 33 this wraps to below -20, which is refused just as surely.
         const int32_t from_one = (int32_t)(x - (UINT32_C(1) << TG_LOG_BITS));
-        if (tg_survives(mwc, *word, (uint32_t)tg_mul_high(from_one, from_one), 21)) {
+        if (tg_accepts(mwc, *word, (uint32_t)tg_mul_high(from_one, from_one), 21)) {
             return (int32_t)x;
         }
     }

@@ -1,7 +1,7 @@
 // The truncated normal, by whichever of three exact rejection methods suits the interval (Robert,
 // 1995). Each accepts at least 45% of its tries. Bounds are tested before a sample is rounded, so
 // the floats at the ends get no more than their share.
-#include "tg_chance.h"
+#include "tg_acceptance.h"
 #include "tg_order.h"
 
 // The interval as seen from its lower bound, or in a mirror if it lies below the mean.
@@ -11,43 +11,44 @@ typedef struct {
     float sigma; // with the same sign
     float start; // the bound in standard units: negative if the mean is inside
     float low, high;
-} near_side;
+} oriented_interval;
 
 // For a sample so near a bound that rounding may have carried it across.
-static TG_NOINLINE float held_inside(const near_side *side, float x) {
-    return tg_max(side->low, tg_min(x, side->high));
+static TG_NOINLINE float clamp_to_bounds(const oriented_interval *interval, float x) {
+    return tg_max(interval->low, tg_min(x, interval->high));
 }
 
-#define SIFT_CHUNK 36u
-#define SIFT_BITS 27
-#define SIFT_MARGIN UINT32_C(1024) // 2^-17, well over the rounding of a bound of up to 16
+#define Z_CHUNK 36u
+#define Z_BITS 27
+#define Z_MARGIN UINT32_C(1024) // 2^-17, well over the rounding of a bound of up to 16
 
-static int32_t sift_bound(float z) {
+static int32_t bound_in_q27(float z) {
     return (int32_t)tg_mul(tg_max(-15.5f, tg_min(z, 15.5f)), 0x1p27f);
 }
 
 // Where the interval holds much of the mass: the Ziggurat's samples, less those outside it.
 // Asking for no more than are missing keeps the sequence the same however calls are cut.
-static TG_NOINLINE void sift_ziggurat(tg_rng *rng, float *out, const float *end,
-                                      const near_side *side, float mean, float last) {
+static TG_NOINLINE void fill_from_ziggurat(tg_rng *rng, float *out, const float *end,
+                                           const oriented_interval *interval, float mean,
+                                           float last) {
     // With the mean outside, both signs of z serve.
-    const uint32_t folded = tg_is_negative(side->start) ? 0 : TG_FLOAT_SIGN;
-    const uint32_t least = (uint32_t)sift_bound(side->start);
-    const uint32_t range = (uint32_t)sift_bound(last) - least;
-    const float sigma = side->sigma;
+    const uint32_t folded = tg_is_negative(interval->start) ? 0 : TG_FLOAT_SIGN;
+    const uint32_t least = (uint32_t)bound_in_q27(interval->start);
+    const uint32_t range = (uint32_t)bound_in_q27(last) - least;
+    const float sigma = interval->sigma;
     while (out != end) {
-        int32_t drawn[SIFT_CHUNK];
-        const size_t count = (size_t)(end - out) < SIFT_CHUNK ? (size_t)(end - out) : SIFT_CHUNK;
-        (void)tg_ziggurat_q31(rng, drawn, count, 0, INT32_C(1) << SIFT_BITS);
+        int32_t drawn[Z_CHUNK];
+        const size_t count = (size_t)(end - out) < Z_CHUNK ? (size_t)(end - out) : Z_CHUNK;
+        (void)tg_ziggurat_q31(rng, drawn, count, 0, INT32_C(1) << Z_BITS);
         for (const int32_t *next = drawn; next != drawn + count; next++) {
             const int32_t z = tg_with_sign(*next, (uint32_t)*next & folded);
-            const float scaled = tg_mul(TG_FROM_FIXED(z, SIFT_BITS), sigma);
-            const uint32_t place = (uint32_t)z - least;
+            const float scaled = tg_mul(TG_FROM_FIXED(z, Z_BITS), sigma);
+            const uint32_t above_least = (uint32_t)z - least;
             const float x = tg_add(scaled, mean);
-            if (!TG_RARELY(place - SIFT_MARGIN > range - 2 * SIFT_MARGIN)) {
+            if (!TG_RARELY(above_least - Z_MARGIN > range - 2 * Z_MARGIN)) {
                 *out++ = x;
-            } else if (TG_RARELY(place < range)) {
-                *out++ = held_inside(side, x);
+            } else if (TG_RARELY(above_least < range)) {
+                *out++ = clamp_to_bounds(interval, x);
             }
         }
     }
@@ -55,9 +56,9 @@ static TG_NOINLINE void sift_ziggurat(tg_rng *rng, float *out, const float *end,
 
 // Where the density falls little: a uniform t, at z = start + span t, is kept with probability
 // exp(-(z^2 - z0^2) / 2), where z0 is the interval's point nearest to 0.
-static TG_NOINLINE void thin_uniform(tg_rng *rng, float *out, const float *end,
-                                     const near_side *side, float span) {
-    const float bound = side->bound, width = side->width, start = side->start;
+static TG_NOINLINE void fill_from_uniform(tg_rng *rng, float *out, const float *end,
+                                          const oriented_interval *interval, float span) {
+    const float bound = interval->bound, width = interval->width, start = interval->start;
     // The deficit's coefficients, for t in Q31. The 32 keeps rounding from taking it below zero.
     const int32_t square = (int32_t)tg_mul(tg_mul(span, span), 0x1p27f);
     const int32_t linear = (int32_t)tg_mul(tg_mul(start, span), 0x1p27f);
@@ -74,8 +75,8 @@ static TG_NOINLINE void thin_uniform(tg_rng *rng, float *out, const float *end,
         const int32_t deficit = tg_mul_high_add(t, tg_mul_high_add(t, square, linear), constant);
         const float x = tg_add(bound, offset);
         (void)tg_mwc_next(&mwc); // a third step costs less than moving the digits round
-        if (tg_draw_survival(&mwc, (uint32_t)deficit)) {
-            *out++ = TG_RARELY(word >= UINT32_C(0xffff0000)) ? held_inside(side, x) : x;
+        if (tg_draw_and_accept(&mwc, (uint32_t)deficit)) {
+            *out++ = TG_RARELY(word >= UINT32_C(0xffff0000)) ? clamp_to_bounds(interval, x) : x;
         }
     }
     tg_mwc_copy(&rng->uniform, &mwc);
@@ -83,16 +84,16 @@ static TG_NOINLINE void thin_uniform(tg_rng *rng, float *out, const float *end,
 
 // In a tail: z = start + m E, for an exponential E. The best m solves m (start + m) = 1, and z is
 // then kept with probability exp(-(m (E - 1))^2 / 2).
-static TG_NOINLINE void thin_exponential(tg_rng *rng, float *out, const float *end,
-                                         const near_side *side) {
-    const float bound = side->bound, half = tg_mul(side->start, 0.5f);
+static TG_NOINLINE void fill_from_exponential(tg_rng *rng, float *out, const float *end,
+                                              const oriented_interval *interval) {
+    const float bound = interval->bound, half = tg_mul(interval->start, 0.5f);
     const float root =
         tg_is_within(half, 0x1p20f) ? tg_sqrt(tg_add(tg_mul(half, half), 1.0f)) : half;
     const float m = tg_div(1.0f, tg_add(half, root));
-    const float step = tg_mul(m, side->sigma);
+    const float step = tg_mul(m, interval->sigma);
     const int32_t m_q31 = (int32_t)tg_mul(m, 0x1p31f);
     // E stops at the far bound, and at 32.
-    const float steps = tg_div(side->width, step);
+    const float steps = tg_div(interval->width, step);
     const uint32_t limit =
         tg_is_within(steps, 32.0f) ? (uint32_t)tg_mul(steps, 0x1p26f) : UINT32_C(1) << 31;
     tg_mwc mwc;
@@ -101,14 +102,15 @@ static TG_NOINLINE void thin_exponential(tg_rng *rng, float *out, const float *e
     while (out != end) {
         const uint32_t e = tg_times_ln2(tg_draw_minus_log2(&mwc));
         const float exponential = TG_FROM_UNSIGNED(e, TG_LOG_BITS);
-        const int32_t gap = tg_mul_high((int32_t)(e - (UINT32_C(1) << TG_LOG_BITS)), m_q31); // Q25
+        const int32_t deviation =
+            tg_mul_high((int32_t)(e - (UINT32_C(1) << TG_LOG_BITS)), m_q31); // Q25
         const float offset = tg_mul(exponential, step);
-        const uint64_t deficit = (uint64_t)((int64_t)gap * gap) >> 25;
+        const uint64_t deficit = (uint64_t)((int64_t)deviation * deviation) >> 25;
         const float x = tg_add(bound, offset);
         const uint32_t word = tg_mwc_next(&mwc);
         if (!TG_RARELY(e > limit || deficit > UINT32_MAX) &&
-            tg_survives(&mwc, word, (uint32_t)deficit, TG_LOG_BITS)) {
-            *out++ = TG_RARELY(limit - e < 4096) ? held_inside(side, x) : x;
+            tg_accepts(&mwc, word, (uint32_t)deficit, TG_LOG_BITS)) {
+            *out++ = TG_RARELY(limit - e < 4096) ? clamp_to_bounds(interval, x) : x;
         }
     }
     tg_mwc_copy(&rng->uniform, &mwc);
@@ -139,34 +141,34 @@ tg_status tg_truncated_f32(tg_rng *rng, float *out, size_t n, float mean, float 
     }
     const bool mirrored = tg_float_bits(tg_sub(mean, high)) < TG_FLOAT_SIGN;
     const float other = mirrored ? low : high;
-    near_side side;
-    side.low = low;
-    side.high = high;
-    side.bound = mirrored ? high : low;
-    side.sigma = mirrored ? tg_negate(sigma) : sigma;
-    side.width = tg_sub(other, side.bound);
-    const float distance = tg_sub(side.bound, mean);
-    side.start = tg_div(distance, side.sigma);
-    const float span = tg_div(side.width, side.sigma);
+    oriented_interval interval;
+    interval.low = low;
+    interval.high = high;
+    interval.bound = mirrored ? high : low;
+    interval.sigma = mirrored ? tg_negate(sigma) : sigma;
+    interval.width = tg_sub(other, interval.bound);
+    const float distance = tg_sub(interval.bound, mean);
+    interval.start = tg_div(distance, interval.sigma);
+    const float span = tg_div(interval.width, interval.sigma);
 
     bool is_flat = tg_is_within(span, 2.2f);
-    if (!tg_is_negative(side.start)) {
+    if (!tg_is_negative(interval.start)) {
         if (TG_RARELY(!tg_is_finite(distance) ||
-                      tg_check_f32(rng, out, side.bound, sigma) != TG_OK)) {
+                      tg_check_f32(rng, out, interval.bound, sigma) != TG_OK)) {
             return TG_ERROR_BOUNDS;
         }
         // The log density falls by this product over the interval.
-        is_flat = tg_is_within(tg_mul(span, tg_add(side.start, tg_mul(span, 0.5f))), 1.5f);
-        if (!is_flat && !tg_is_within(side.start, 0.5f)) {
-            thin_exponential(rng, out, end, &side);
+        is_flat = tg_is_within(tg_mul(span, tg_add(interval.start, tg_mul(span, 0.5f))), 1.5f);
+        if (!is_flat && !tg_is_within(interval.start, 0.5f)) {
+            fill_from_exponential(rng, out, end, &interval);
             return TG_OK;
         }
     }
     if (is_flat) {
-        thin_uniform(rng, out, end, &side, span);
+        fill_from_uniform(rng, out, end, &interval, span);
     } else {
-        const float last = tg_div(tg_sub(other, mean), side.sigma);
-        sift_ziggurat(rng, out, end, &side, mean, last);
+        const float last = tg_div(tg_sub(other, mean), interval.sigma);
+        fill_from_ziggurat(rng, out, end, &interval, mean, last);
     }
     return TG_OK;
 }

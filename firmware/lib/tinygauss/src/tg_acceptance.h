@@ -1,6 +1,6 @@
 // What the rejection samplers make of a uniform word.
-#ifndef TG_CHANCE_H
-#define TG_CHANCE_H
+#ifndef TG_ACCEPTANCE_H
+#define TG_ACCEPTANCE_H
 
 #include "tg_float.h"
 #include "tg_log.h"
@@ -12,7 +12,7 @@ TG_INLINE float tg_fraction(uint32_t word) {
 
 // Whether -ln u >= deficit, for the uniform u = 1 - word / 2^32: true with probability e^-deficit.
 // The deficit has up to 26 fraction bits. Two bounds spare most logarithms.
-TG_INLINE bool tg_survives(tg_mwc *mwc, uint32_t word, uint32_t deficit, uint32_t fraction_bits) {
+TG_INLINE bool tg_accepts(tg_mwc *mwc, uint32_t word, uint32_t deficit, uint32_t fraction_bits) {
     const uint32_t one_minus_u = word >> (32 - fraction_bits);
     if (!TG_RARELY(one_minus_u < deficit)) {
         return true; // -ln u >= 1 - u
@@ -35,8 +35,8 @@ TG_INLINE bool tg_survives(tg_mwc *mwc, uint32_t word, uint32_t deficit, uint32_
 }
 
 // The same with a new word, for a deficit in Q26.
-TG_INLINE bool tg_draw_survival(tg_mwc *mwc, uint32_t deficit) {
-    return tg_survives(mwc, tg_mwc_next(mwc), deficit, TG_LOG_BITS);
+TG_INLINE bool tg_draw_and_accept(tg_mwc *mwc, uint32_t deficit) {
+    return tg_accepts(mwc, tg_mwc_next(mwc), deficit, TG_LOG_BITS);
 }
 
 #endif
