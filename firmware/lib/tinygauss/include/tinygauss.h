@@ -1,16 +1,19 @@
 // tinygauss: Gaussian random numbers for microcontrollers.
 //
-// C99, with no heap, no libm and no mutable global state. A seed gives the same bits on every core
-// and compiler, however the calls are cut. The output is predictable: never use it for keys,
-// nonces, masking or privacy noise.
+// Declare a tg_rng and seed it with tg_seed. Then fill buffers with tg_ziggurat_f32, or take single
+// samples with tg_normal. N(0,1) means the normal distribution with mean 0 and sigma 1.
 //
-// A buffer that a call writes to must not overlap the state or any other argument, except as that
-// call says. Arguments that a call only reads may overlap each other.
+// The library is C99, with no heap, no libm and no mutable global state. A seed gives the same
+// samples, bit for bit, on every core and compiler and whatever the buffer sizes. The output is
+// predictable: never use it for keys, nonces, masking or privacy noise.
+//
+// A buffer that a call writes to must not overlap the state or any other argument, unless the
+// description of that call allows it. Arguments that a call only reads may overlap each other.
 //
 // Build options, both optional:
 //   TG_TABLES_IN_FLASH  Keep every table in flash. By default, on a Cortex-M, the tables of the
-//                       Ziggurat and of inversion lie in RAM, clear of flash wait states.
-//   TG_PORTABLE         Use no inline assembly. The bits stay the same.
+//                       Ziggurat and of inversion are in RAM, which has no wait states.
+//   TG_PORTABLE         Use no inline assembly. The samples stay the same.
 //
 // SPDX-License-Identifier: MIT
 #ifndef TINYGAUSS_H
@@ -25,150 +28,188 @@
 extern "C" {
 #endif
 
-// A multiply-with-carry generator: three digits, oldest first, and the carry.
+// The state of a multiply-with-carry generator: three 32-bit digits, oldest first, and the carry.
 typedef struct {
     uint32_t x, y, z, carry;
 } tg_mwc;
 
-// The caller owns the state. It is plain data: a copy repeats the original's sequence. Its fields
-// are private. Give each thread and each interrupt handler a state of its own.
+// The state of the random numbers. You allocate it, and its fields are private. It is plain data: a
+// copy gives the same sequence as the original. Give each thread and each interrupt handler a state
+// of its own.
 //
-// No content of the state can hang a call or give a sample that is not finite. A state that is all
-// zeros, or all ones as in erased flash, acts as seed 0, stream 0. Other junk gives a sequence of
-// its own, but only tg_seed makes sequences independent.
+// Even an uninitialised or damaged state cannot hang a call or give a sample that is not finite. A
+// state that is all zeros, or all ones as in erased flash, acts as seed 0, stream 0. Any other
+// content gives a sequence of its own, but only tg_seed makes sequences independent.
 typedef struct {
     tg_mwc layers;  // feeds the Ziggurat's fast path
     tg_mwc uniform; // feeds everything else
-    float spare;    // the unused half of a Box-Muller or polar pair
+    float spare;    // the second sample of a Box-Muller or polar pair, for the next call
     uint16_t has_spare;
-    uint16_t seeded; // 1 after tg_seed; it helps the host to recognise a stored state
+    uint16_t seeded; // 1 after tg_seed; the Python package uses it to recognise a stored state
 } tg_rng;
 
-// A call that refuses its arguments leaves the buffer and the state untouched.
+// The result of a call. A call that refuses its arguments changes neither the buffer nor the state.
 typedef enum {
     TG_OK = 0,
     TG_ERROR_NULL = 1,   // a pointer is null
     TG_ERROR_MEAN = 2,   // the mean is not finite
     TG_ERROR_SIGMA = 3,  // sigma is negative or not finite, or |mean| + 16 sigma overflows a float
     TG_ERROR_TABLE = 4,  // the table is damaged or of an unknown format
-    TG_ERROR_BOUNDS = 5, // the bounds are out of order or out of reach
+    TG_ERROR_BOUNDS = 5, // low < high does not hold, or the interval is too far away
     TG_ERROR_DIMENSION = 6,  // the dimension is 0 or too large
     TG_ERROR_COVARIANCE = 7, // the covariance is not symmetric positive semi-definite
-    TG_ERROR_DENSITY = 8,    // the density has an impossible value or no finite area
+    TG_ERROR_DENSITY = 8,    // the density is negative, NaN or infinite, or has no finite area
     TG_ERROR_ENVELOPE = 9,   // the density rises above the envelope
     TG_ERROR_TRIES = 10,     // too many tries in a row were rejected
     TG_ERROR_CONCAVITY = 11, // the density is not log-concave
-    TG_ERROR_START = 12,     // the start is not inside the density's support
+    TG_ERROR_START = 12,     // the start is not inside the range where the density is positive
     TG_ERROR_OVERLAP = 13,   // two arrays overlap in a way that the call does not allow
-    TG_ERROR_HEIGHT = 14,    // floats are too coarse for the density's values; scale it
-    TG_ERROR_WIDTH = 15,     // floats are too coarse where the density's peak lies; shift it
+    TG_ERROR_HEIGHT = 14,    // floats cannot resolve the density's values; scale the density
+    TG_ERROR_WIDTH = 15,     // floats cannot resolve the width of the peak; shift it to 0
 } tg_status;
 
-// What went wrong, in a few words.
+// Returns a short description of a status, as a constant string.
 const char *tg_status_text(tg_status status);
 
-// TG_VERSION, as the library was compiled.
+// Returns the TG_VERSION that the library was compiled with.
 const char *tg_version(void);
 
-// Every seed is good. The 2^32 streams of a seed cannot overlap within 2^93 draws.
+// Starts a sequence. Any seed is as good as any other, 0 included. A seed has 2^32 streams, which
+// are separate sequences: they cannot overlap within their first 2^93 draws. Use a different stream
+// for each thread or interrupt handler.
 void tg_seed(tg_rng *rng, uint64_t seed, uint32_t stream);
 
-// 32 uniform bits. Like tg_normal, it has no way to report a null `rng`.
+// Returns 32 uniform random bits. `rng` must not be null: this call does not check it.
 uint32_t tg_u32(tg_rng *rng);
 
-// One N(0,1) sample: the next that tg_ziggurat_f32 would give.
+// Returns one N(0,1) sample: the one that tg_ziggurat_f32 would give next. `rng` must not be null:
+// this call does not check it.
 float tg_normal(tg_rng *rng);
 
-// Each fills out[0..n) with mean + sigma * z, for z from N(0,1). Sigma is the standard deviation,
-// not the variance; sigma 0 gives the mean. No sample is infinite or NaN.
-// `out` is their only array, and what it held does not matter.
+// The samplers of the normal distribution. Each writes n samples to `out`, and never uses what
+// `out` held before. A sample is mean + sigma * z, where z is drawn from N(0,1). Sigma is the
+// standard deviation, not the variance. With sigma 0, every sample equals the mean. No sample is
+// infinite or NaN.
 
-// The fastest, and the one to use unless you have a reason.
+// The Ziggurat method. It is the fastest: use it unless you have a reason to choose another.
 tg_status tg_ziggurat_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma);
 
-// The same sequence rounded to the nearest integer and saturated. Mean and sigma are in output
-// units. These use no floating point. z has steps of 2^-28, which show once sigma passes 2^28.
+// The same sequence as tg_ziggurat_f32, rounded to the nearest integer and saturated. Mean and
+// sigma are in the units of the output. These calls use no floating point. z has a resolution of
+// 2^-28, so with a sigma above 2^28 the samples skip some integers.
 tg_status tg_ziggurat_q15(tg_rng *rng, int16_t *out, size_t n, int16_t mean, int16_t sigma);
 tg_status tg_ziggurat_q31(tg_rng *rng, int32_t *out, size_t n, int32_t mean, int32_t sigma);
 
-// These two make pairs, and keep an odd one out in the state for the next call.
+// The Box-Muller and polar methods. They make samples in pairs. If one sample of a pair is left
+// over, it stays in the state, and the next call of either method starts with it.
 tg_status tg_box_muller_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma);
 tg_status tg_polar_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma);
 
-// tg_quantile of each tg_u32; it ends at 6.34 sigma. It rejects nothing, so its time has a bound on
-// every core. Flash caches aside, it takes the same cycles whatever it draws on a Cortex-M4 that
-// uses its FPU, if GCC builds it without TG_PORTABLE. With soft float, the time varies.
+// Inversion: z is tg_quantile of the next tg_u32, so |z| is at most 6.34. No draw is rejected, so
+// the time of a call has an upper bound on every core.
+//
+// The time is also constant, whatever values are drawn, on a Cortex-M4 that uses its FPU, if GCC
+// builds the library without TG_PORTABLE. Only misses in the flash caches can then change it. With
+// soft float, the time varies.
 tg_status tg_inverse_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma);
 
-// Rejection under a Laplace envelope; 76% of tries are accepted.
+// Rejection sampling under a Laplace envelope. It accepts 76% of its tries.
 tg_status tg_rejection_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma);
 
-// The N(0,1) quantile of (u + 1/2) / 2^32, within 1e-6 and never falling as u grows.
-// For stratified and quasi-random inputs.
+// Returns the N(0,1) quantile (the inverse of the distribution function) of (u + 1/2) / 2^32. The
+// error is below 1e-6, and the result never decreases as u increases. Use it to turn stratified or
+// quasi-random numbers into normal ones.
 float tg_quantile(uint32_t u);
 
-// The sigma of a normal with this full width at half maximum.
+// Returns the sigma of the normal distribution that has this full width at half maximum (FWHM).
 float tg_sigma_from_fwhm(float fwhm);
 
-// Adds to each value, in place, what tg_ziggurat_f32 would give with mean 0.
+// Adds noise to the n values in `buffer`, in place. The noise is the samples that tg_ziggurat_f32
+// would give with mean 0 and this sigma.
 tg_status tg_add_noise_f32(tg_rng *rng, float *buffer, size_t n, float sigma);
 
-// The normal with this mean and sigma, given that low <= x <= high. It is exact and quick for any
-// low < high, and either may be infinite. Sigma 0 gives the mean, which must then be inside.
+// Writes n samples of the normal distribution, truncated to low <= x <= high. Mean and sigma are
+// those before truncation. The method is exact, and it is fast even for an interval far in a tail.
+//
+// It needs low < high, and either bound may be infinite. With sigma 0, every sample equals the
+// mean, which must then be inside the interval. Otherwise the call returns TG_ERROR_BOUNDS. It also
+// does so if the interval is so far away that the float arithmetic would overflow.
 tg_status tg_truncated_f32(tg_rng *rng, float *out, size_t n, float mean, float sigma, float low,
                            float high);
 
 #define TG_MAX_DIMENSION 255
 
-// Finds the lower triangular L for which L L' is the covariance, which may be singular. Each of
-// the three arrays holds dimension * dimension floats, row by row; `work` is scratch.
-// `factor` may be `covariance` itself. Any other overlap among the three is TG_ERROR_OVERLAP.
-// Faults of up to 4e-6 * dimension in a correlation pass as rounding.
+// Computes the Cholesky factor that tg_correlated_f32 needs: the lower triangular matrix L for
+// which L times its transpose is the covariance. The covariance may be singular.
 //
-// Where variables move almost together, their difference keeps its small variance to about 1%.
-// Only a variance that rounding the entries to floats could have made may count as zero: one under
-// about 2e-7 of the entries, for two variables. For less, factor in double and pass that factor on.
+// Each of the three arrays holds dimension * dimension floats, row by row. `work` is scratch space.
+// `factor` may be the same array as `covariance`. Any other overlap among the three gives
+// TG_ERROR_OVERLAP.
+//
+// A matrix that is not symmetric and positive semi-definite gives TG_ERROR_COVARIANCE. Errors of up
+// to 4e-6 * dimension in a correlation coefficient are taken as rounding, and are accepted.
+//
+// If variables are almost perfectly correlated, their difference has a small variance. The factor
+// keeps that variance to about 1%. The exception is a variance so small that rounding the entries
+// to floats could have caused it: that may become zero. For two variables, the limit is about 2e-7
+// times the entries. To keep a smaller variance, compute the factor in double yourself.
 tg_status tg_cholesky_f32(float *factor, const float *covariance, size_t dimension, float *work);
 
-// n vectors, one after another: mean + L z, for L from tg_cholesky_f32. `mean` is one vector.
-// It may be `out` itself, or any other of the n vectors in `out`: all n are then drawn around the
-// mean as it was before the call. So to move each of many particles from its own place, call this
-// for each, with n = 1 and out = mean. Any other overlap with `out` is TG_ERROR_OVERLAP.
+// Writes n correlated vectors of `dimension` floats each, one after another. Each is mean + L z,
+// where L is the factor from tg_cholesky_f32 and z is a vector of N(0,1) samples.
+//
+// `mean` is a single vector. It may be any one of the n vectors in `out`: all n are then drawn
+// around the value that it had before the call. For example, to move each of many particles from
+// its own position, call this once for each particle, with n = 1 and out = mean. Any other overlap
+// with `out` gives TG_ERROR_OVERLAP.
 tg_status tg_correlated_f32(tg_rng *rng, float *out, size_t n, const float *mean,
                             const float *factor, size_t dimension);
 
 // The newest table format that this library reads. It reads every earlier one too.
 #define TG_TABLE_FORMAT 1
 
-// Samples of a measured profile, from a table that `tinygauss table` wrote. Its time is bounded,
-// and is constant under the same conditions as tg_inverse_f32's. It checks only the table's header.
-// An `out` that overlaps the table is TG_ERROR_OVERLAP.
+// Writes n samples of a measured distribution (a profile), from a table that the command
+// `tinygauss table` wrote. The time of a call has an upper bound, and is constant under the same
+// conditions as for tg_inverse_f32.
+//
+// This call checks only the header of the table; tg_table_check checks all of it. If `out` overlaps
+// the table, it returns TG_ERROR_OVERLAP.
 tg_status tg_table_f32(tg_rng *rng, float *out, size_t n, const uint32_t *table);
 
-// Call this once on a table that was not compiled in. Sampling one that passes stays within its
-// `words` and gives finite values.
+// Checks a whole table of `words` 32-bit words, and returns TG_OK or TG_ERROR_TABLE. Call it once
+// on a table that was not compiled into the program. If the table passes, tg_table_f32 reads
+// nothing outside it and gives only finite values.
 tg_status tg_table_check(const uint32_t *table, size_t words);
 
-// The samplers below call your functions, and give the same bits wherever those do. A fault that
-// shows only while drawing ends the call with an error: discard the whole buffer then.
-// Your functions may read `out`: each sample is stored only once it has been accepted.
+// The samplers below draw from a density that you supply as a function. They give the same bits on
+// every platform only if your functions do. They can find a fault in your density partway through a
+// call: the call then returns an error, and you must discard the whole buffer.
+//
+// Your functions may read `out`: a sample is stored only after it has been accepted.
 typedef float (*tg_function)(float x, void *context);
 
+// A density and its envelope, for tg_envelope_f32.
 typedef struct {
-    tg_function density;  // need not be normalised
-    tg_function envelope; // nowhere below the density
+    tg_function density;  // the density to draw from; its area need not be 1
+    tg_function envelope; // must be at least as high as the density at every x
     // Draws x with a density proportional to the envelope.
     float (*propose)(tg_rng *rng, void *context);
-    void *context;
-    uint32_t max_tries; // for each sample
+    void *context;      // passed to all three functions
+    uint32_t max_tries; // the limit for each sample
 } tg_envelope;
 
-// Rejection in general. Gives TG_ERROR_ENVELOPE on seeing the density above the envelope by more
-// than rounding (8e-6 of it), and TG_ERROR_TRIES when max_tries proposals in a row are rejected.
-// Gives TG_ERROR_HEIGHT on seeing an envelope between 0 and 2^-141, and TG_ERROR_WIDTH if the
-// call's first 64 samples differ, but by fewer than 8 floats.
+// Writes n samples of your density, by rejection sampling under your envelope. The errors are:
+//   TG_ERROR_ENVELOPE  At a proposed x, the density is above the envelope by more than rounding
+//                      explains (8e-6 of the envelope).
+//   TG_ERROR_TRIES     max_tries proposals in a row were rejected.
+//   TG_ERROR_DENSITY   A function returned NaN or infinity, or a negative density or envelope.
+//   TG_ERROR_HEIGHT    At a proposed x, the envelope is above 0 but below 2^-141.
+//   TG_ERROR_WIDTH     The first 64 samples of the call are not all equal, but lie fewer than 8
+//                      float steps apart. A float step is the distance from one float to the next.
 tg_status tg_envelope_f32(tg_rng *rng, float *out, size_t n, const tg_envelope *shape);
 
+// Adaptive rejection builds its own envelope, the hull, from straight pieces that lie above the
+// logarithm of your density. A hull has at most this many knots.
 #define TG_HULL_KNOTS 64
 
 // A knot is a point where two pieces of a hull meet. It also holds the data of the piece to its
@@ -192,29 +233,35 @@ typedef struct {
     int32_t rise; // the change in height across the piece, times 2^26
 } tg_knot;
 
-// All the memory of adaptive rejection. It is plain data, and private but for `rejections`.
-// It holds pointers, so unlike a tg_rng it is never safe as junk: start it with tg_hull_init.
+// All the memory that adaptive rejection needs. It is plain data. You may read `rejections`; the
+// other fields are private. Always start it with tg_hull_init: it holds pointers, so unlike a
+// tg_rng it is not safe to use uninitialised.
 typedef struct {
     tg_function log_density;
     void *context;
     float low, high;
-    uint32_t rejections; // so far, modulo 2^32
+    uint32_t rejections; // the number of rejected tries so far, modulo 2^32
     uint8_t count, status;
     uint8_t guide[64];
     tg_knot knots[TG_HULL_KNOTS];
 } tg_hull;
 
-// Starts a hull for a concave log density, known up to a constant, between bounds that may be
-// infinite. It may return minus infinity, but not at `start`, which is any point inside.
+// Starts a hull for a density on low < x < high. Either bound may be infinite. `log_density`
+// returns the natural logarithm of the density, plus any constant, and must be concave. It may
+// return minus infinity where the density is zero. `start` is any point between the bounds where
+// the density is not zero.
 //
-// Floats must resolve the peak. This call or tg_adaptive_f32 gives TG_ERROR_HEIGHT if the log
-// density there is beyond +-2^18: subtract that value before rounding to float. They give
-// TG_ERROR_WIDTH if the peak is under 16 floats wide, 4 to a sigma: draw the offset from it.
+// Floats must be fine enough to resolve the peak. If not, this call or tg_adaptive_f32 returns:
+//   TG_ERROR_HEIGHT  The log density at the peak is beyond +-2^18. Subtract the peak value in your
+//                    function, before the result is rounded to float.
+//   TG_ERROR_WIDTH   The peak is less than 16 float steps wide; for a normal density, sigma is
+//                    less than 4 steps. Draw the offset from the peak, and not x itself.
 tg_status tg_hull_init(tg_hull *hull, tg_function log_density, void *context, float low, float high,
                        float start);
 
-// Adaptive rejection. Each rejection tightens the hull, until over 99% of tries are accepted.
-// After an error such as TG_ERROR_CONCAVITY, the hull repeats it until tg_hull_init.
+// Writes n samples of the hull's density, by adaptive rejection. Each rejection brings the hull
+// closer to the density, until over 99% of tries are accepted. After an error such as
+// TG_ERROR_CONCAVITY, every later call returns the same error, until you call tg_hull_init again.
 tg_status tg_adaptive_f32(tg_rng *rng, float *out, size_t n, tg_hull *hull);
 
 #ifdef __cplusplus

@@ -1,4 +1,5 @@
-// tinygauss from C++11 on. It needs no standard library, no exceptions and no heap.
+// The C++ interface of tinygauss, for C++11 and later. It needs no standard library, no exceptions
+// and no heap.
 //
 // SPDX-License-Identifier: MIT
 #ifndef TINYGAUSS_HPP
@@ -8,8 +9,8 @@
 
 namespace tinygauss {
 
-// A tg_rng that is a UniformRandomBitGenerator, for std::shuffle and the distributions of <random>.
-// A copy repeats the original's sequence.
+// Wraps a tg_rng as a UniformRandomBitGenerator, so that it works with std::shuffle and the
+// distributions of <random>. A copy gives the same sequence as the original.
 class generator {
   public:
     using result_type = uint32_t;
@@ -22,7 +23,7 @@ class generator {
         tg_seed(&rng_, value, stream);
     }
 
-    // The parentheses keep off the min and max macros of Arduino.h and windows.h.
+    // The parentheses stop the min and max macros of Arduino.h and windows.h from expanding here.
     static constexpr result_type(min)() noexcept {
         return 0;
     }
@@ -35,12 +36,13 @@ class generator {
         return tg_u32(&rng_);
     }
 
-    // One N(0,1) sample. Unlike std::normal_distribution's, it is the same on every platform.
+    // Returns one N(0,1) sample. Unlike std::normal_distribution, it gives the same sequence on
+    // every platform.
     float normal() noexcept {
         return tg_normal(&rng_);
     }
 
-    // For the calls of tinygauss.h, as in tg_ziggurat_f32(rng.get(), out, n, mean, sigma).
+    // Returns the state for the C calls, as in tg_ziggurat_f32(rng.get(), out, n, mean, sigma).
     tg_rng *get() noexcept {
         return &rng_;
     }

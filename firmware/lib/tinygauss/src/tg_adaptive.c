@@ -1,11 +1,13 @@
-// Drawing from a hull. One word picks a piece, and says whether the point lies under the squeeze.
-// Most do, and need no call of the density.
+// Draws samples from a hull; tg_hull.h explains the terms. One uniform word picks a piece, and also
+// decides whether the point lies under the squeeze. Most points do, and they are accepted with no
+// call of the density.
 #include "tg_acceptance.h"
 #include "tg_hull.h"
 
-// Enough for a hull to find a peak anywhere in the range of floats.
+// The limit for one sample. It is enough for a hull to find a peak anywhere in the range of floats.
 #define MOST_REJECTIONS 1000u
 
+// The guide gives the first piece that the word can pick, so the search is short.
 TG_INLINE const tg_knot *choose_piece(const tg_hull *hull, uint32_t word) {
     const tg_knot *knot = &hull->knots[hull->guide[word >> TG_GUIDE_SHIFT]];
     while (TG_RARELY(word > knot->stage.drawing.end)) {
@@ -20,13 +22,14 @@ TG_INLINE float position_in(const tg_knot *knot, uint32_t position_word) {
     return tg_add(left, tg_mul(tg_sub(right, left), fraction));
 }
 
-// How far the chord lies below its higher end, in Q26.
+// How far the chord at this position lies below its higher end, in Q26.
 TG_INLINE uint32_t chord_deficit(int32_t rise, uint32_t position_word) {
     const uint32_t falls = (uint32_t)(rise >> 31);
     return tg_umul_high((uint32_t)rise ^ falls, ~position_word ^ falls);
 }
 
-// A point of the piece, with the chord for its log density.
+// Draws x within a piece, with a density proportional to e^chord. A flat piece uses uniform
+// proposals. A steep piece uses an exponential distance from its higher end.
 static TG_NOINLINE float draw_in_piece(tg_mwc *mwc, const tg_knot *knot) {
     while (knot->rise != TG_STEEP) {
         const uint32_t position_word = tg_mwc_next(mwc);
@@ -46,7 +49,8 @@ static TG_NOINLINE float draw_in_piece(tg_mwc *mwc, const tg_knot *knot) {
     }
 }
 
-// Asks the density about a point at x that lies between the squeeze and the hull.
+// The acceptance test for a point at x that lies between the squeeze and the hull. It calls the
+// density, and returns TG_ERROR_CONCAVITY if the value is not between those two.
 static tg_status test_point(tg_mwc *mwc, const tg_hull *hull, size_t piece, float x,
                             bool *accepted) {
     const tg_knot *left = &hull->knots[piece], *right = left + 1;
@@ -59,7 +63,8 @@ static tg_status test_point(tg_mwc *mwc, const tg_hull *hull, size_t piece, floa
         return status;
     }
     const bool is_outer = tg_hull_is_outer(hull, piece);
-    // From the higher end, where the heights are smaller and lose less to rounding.
+    // The chord is measured from its higher end. Heights there are nearer to the peak and usually
+    // smaller in magnitude, so they lose less to rounding.
     const tg_knot *top = tg_less(left->height, right->height) ? right : left;
     const float along = tg_div(tg_sub(x, top->x), tg_sub(right->x, left->x));
     const float chord = tg_mul(along, tg_sub(right->height, left->height));
@@ -76,13 +81,15 @@ static tg_status test_point(tg_mwc *mwc, const tg_hull *hull, size_t piece, floa
     return TG_OK;
 }
 
-// Finishes a sample that has begun with this word.
+// Completes a sample whose first word the fast path has already drawn. Each rejection refines the
+// hull.
 static TG_NOINLINE tg_status draw_on_slow_path(tg_mwc *mwc, tg_hull *hull, uint32_t word,
                                                float *out) {
     for (uint32_t tries = 0; tries < MOST_REJECTIONS; tries++, word = tg_mwc_next(mwc)) {
         const tg_knot *knot = choose_piece(hull, word);
         const size_t piece = (size_t)(knot - hull->knots);
         if (piece + 1 == hull->count) {
+            // The word is one of the few that belong to no piece.
             continue;
         }
         const float x = draw_in_piece(mwc, knot);
@@ -103,7 +110,8 @@ static TG_NOINLINE tg_status draw_on_slow_path(tg_mwc *mwc, tg_hull *hull, uint3
     return TG_ERROR_TRIES;
 }
 
-// Fills until a word needs more care, and returns the position_word of that sample.
+// The fast path. It fills `out` until a word falls outside the squeeze or picks a steep piece.
+// Returns the address of the first sample that it has not written.
 static TG_NOINLINE float *fill_under_squeeze(tg_mwc *uniform, const tg_hull *hull, float *out,
                                              const float *end) {
     tg_mwc mwc;

@@ -1,4 +1,4 @@
-// The Ziggurat, added to a buffer in the same pass.
+// Adds the Ziggurat's samples to a buffer as they are drawn, with no second pass over the buffer.
 #include "tg_float.h"
 #include "tg_ziggurat_arm.h"
 
@@ -9,7 +9,8 @@ TG_INLINE float with_noise(float value, float z, float sigma) {
 #define NOISY_NEXT(z, bits, mean, sigma) with_noise(*out, TG_FROM_FIXED(z, bits), sigma)
 
 #if defined(TG_ARM_DSP) && defined(TG_ARM_FPU)
-// An edge's slot gives z = 0 here, which leaves its value as it was until the edge is drawn.
+// A sample that needs the Ziggurat's slow path (an edge) gets z = 0 in this loop. So the value in
+// the buffer stays unchanged until the edge is drawn and added.
 // clang-format off
 #define NOISE_ADD(s, value) "vadd.f32 " s ", " value ", " s "\n"
 #define NOISE_SUM(a, b, c)                                                                         \
@@ -38,7 +39,8 @@ tg_status tg_add_noise_f32(tg_rng *rng, float *out, size_t n, float sigma) {
     tg_mwc layers;
     tg_mwc_copy(&layers, &rng->layers);
 #ifdef ADD_NOISE_BLOCKS
-    // The blocks do not add the mean of 0. That shows only where z * sigma underflows to -0.
+    // The assembly loop does not add the mean of 0 to z * sigma. That changes a result only if the
+    // product underflows to -0, so a tiny sigma uses the C loop below.
     const int32_t two_to_the_minus_95 = INT32_C(0x10000000);
     if (!TG_RARELY((int32_t)tg_float_bits(sigma) < two_to_the_minus_95)) {
         ADD_NOISE_BLOCKS

@@ -1,13 +1,17 @@
-// Box and Muller: sqrt(-2 ln u) times the cosine and the sine of a uniform angle, computed as
-// sqrt(-log2 u) times a point on a circle of radius sqrt(2 ln 2). The point is within 4e-9 before
-// it rounds to float, and the product reaches 9.3.
+// The Box-Muller method. For a uniform u and a uniform angle, sqrt(-2 ln u) times the cosine and
+// the sine of the angle are two N(0,1) samples.
+//
+// This is computed as sqrt(-log2 u) times a point on a circle of radius sqrt(2 ln 2). The point has
+// an error below 4e-9 before it is rounded to float. The largest sample is 9.3.
 #include "tg_log.h"
 #include "tg_pairs.h"
 
 #define TWO_PI_Q24 INT32_C(105414357)
 #define ONE_THIRD_Q32 INT32_C(0x55555555)
 
-// The word's low byte picks a point of the table. Its value turns that by d, with |d| <= pi / 256.
+// The low byte of the word picks one of 256 points from a table. The whole word, read as a signed
+// number, gives an angle d with |d| <= pi / 256, and the point is rotated by d. The rotation uses
+// the series versine = 1 - cos d = d^2 / 2 and sin d = d - d^3 / 6.
 TG_INLINE tg_point point_on_circle(uint32_t word) {
     const int32_t d = tg_mul_high((int32_t)word, TWO_PI_Q24);
     const int32_t versine = tg_mul_high(d, d) >> 1;
@@ -19,7 +23,7 @@ TG_INLINE tg_point point_on_circle(uint32_t word) {
     return to;
 }
 
-// The square root overlaps the work on the angle.
+// The FPU computes the square root while the core works on the angle.
 static void fill_box_muller(tg_mwc *uniform, float *out, const float *end, float mean,
                             float sigma) {
     tg_mwc mwc;

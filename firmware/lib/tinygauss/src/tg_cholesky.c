@@ -1,28 +1,33 @@
-// The Cholesky factor of a covariance that may be singular.
+// The Cholesky factor of a covariance that may be singular. tg_elimination.h explains the terms.
 //
-// The textbook recurrence divides by pivots that rounding has ruined. So this scales the matrix to
-// correlations, which takes unequal units out of the problem, and always eliminates the largest
-// pivot, until only rounding is left (Higham, 1990). Rotations then make the root triangular.
+// The textbook recurrence can divide by a pivot that is mostly rounding error. This avoids that
+// (Higham, 1990):
+//   1. Scale the matrix to correlations, so that the units of the variables do not matter.
+//   2. Always eliminate the largest pivot, until only rounding error is left. This gives a root.
+//   3. Make the root triangular by rotations, and scale it back.
 //
-// A small pivot is the variance of a difference between variables that move almost together, and
-// subtraction may have spoilt it. So each small pivot is checked. If one is wrong, the elimination
-// starts again, and this time takes the small pivots from the covariance itself.
+// A small pivot is the variance of a difference between almost perfectly correlated variables. It
+// comes from a subtraction, which may have lost most of its digits. So each small pivot is checked.
+// If one is wrong, step 2 starts again, and this time computes the small pivots directly from the
+// covariance.
 #include "tg_elimination.h"
 #include "tg_overlap.h"
 
-// Per dimension, in correlations: the least pivot that counts, and the most that is put down to
-// rounding.
+// The smallest pivot that is eliminated, and the largest error in a correlation that is accepted as
+// rounding. Both are multiplied by the dimension.
 #define LEAST_PIVOT 0x1p-22f
 #define MOST_ROUNDING 0x1p-18f
 
-// Rounding changes a larger pivot by much less than 1%.
+// Only pivots below this are checked. Rounding changes a larger one by much less than 1%.
 #define SMALL_PIVOT 0x1p-10f
 
-// The same two limits once the small pivots are restored, which leaves errors near 2^-34. The root
-// of the least pivot is above the rounding, as tg_is_finished needs.
+// These replace LEAST_PIVOT and MOST_ROUNDING after the small pivots have been recomputed, when the
+// errors are near 2^-34. tg_is_finished needs the square root of the first to exceed the second.
 #define LEAST_RESTORED_PIVOT 0x1p-28f
 #define RESTORED_ROUNDING 0x1p-16f
 
+// Writes the correlations to `work`. Returns false if a variance is negative or not finite, if a
+// correlation is far out of range, or if the matrix is not symmetric.
 static bool find_correlations(const tg_elimination *matrix) {
     const float *covariance = matrix->covariance;
     const size_t size = matrix->size;
@@ -57,8 +62,8 @@ static bool choose_pivot(const tg_elimination *matrix, float least, size_t *pivo
     return !tg_less(tg_pivot(matrix, *pivot), least);
 }
 
-// Turns row `pivot` into a row r of the root, and takes r'r from the unfinished rows. The same
-// subtraction brings their weights up to date.
+// Turns row `pivot` into a row r of the root, and subtracts r'r from the unfinished rows. The same
+// subtraction updates their weights. Returns false if that leaves a negative variance.
 static bool eliminate(const tg_elimination *matrix, size_t pivot) {
     const size_t size = matrix->size;
     float *root = matrix->work + pivot * size;
@@ -79,7 +84,8 @@ static bool eliminate(const tg_elimination *matrix, size_t pivot) {
             return false; // a negative variance is left
         }
     }
-    // Weights are no part of the root: it has zero there, over the negative scale.
+    // The finished columns of this row still hold weights, but the root is zero there. The zero is
+    // -0, because the whole row was divided by a negative scale.
     for (size_t j = 0; j < size; j++) {
         if (j != pivot && tg_is_finished(matrix, j)) {
             root[j] = tg_bits_float(TG_FLOAT_SIGN);
@@ -99,7 +105,8 @@ static bool is_negligible(const tg_elimination *matrix, size_t row) {
     return true;
 }
 
-// Eliminates until only rounding is left. Returns false if the matrix is no covariance.
+// Eliminates until only rounding error is left. Returns false if the matrix is not positive
+// semi-definite. Sets *is_accurate to false if a small pivot failed its check.
 static bool find_root(const tg_elimination *matrix, bool *is_accurate) {
     const float least = tg_mul(matrix->rounding, LEAST_PIVOT / MOST_ROUNDING);
     *is_accurate = true;
@@ -122,8 +129,8 @@ static bool find_root(const tg_elimination *matrix, bool *is_accurate) {
     return true;
 }
 
-// Rounded entries can give two residuals a correlation beyond 1. Dividing by a small pivot would
-// magnify that, so it is held to 1.
+// Rounded entries can give two residuals a correlation beyond +-1. Division by a small pivot would
+// magnify that error, so the correlation is clamped to +-1.
 static void limit_correlations(const tg_elimination *matrix, size_t pivot) {
     float *row = matrix->work + pivot * matrix->size;
     const float own = tg_deviation_of(row[pivot]);
@@ -135,7 +142,8 @@ static void limit_correlations(const tg_elimination *matrix, size_t pivot) {
     }
 }
 
-// For a matrix that find_root has accepted, so that no step can fail.
+// Repeats the elimination, with the small pivots computed directly from the covariance. find_root
+// has already accepted the matrix, so no step can fail.
 static void find_root_accurately(tg_elimination *matrix) {
     size_t pivot;
     (void)find_correlations(matrix);
@@ -154,7 +162,7 @@ static void find_root_accurately(tg_elimination *matrix) {
     }
 }
 
-// Afterwards `work` is a matrix R for which R'R is the correlations.
+// After this, `work` holds the root R, and R'R is the matrix of correlations.
 static void clear_unfinished_rows(const tg_elimination *matrix) {
     for (size_t i = 0; i < matrix->size; i++) {
         if (!tg_is_finished(matrix, i)) {
@@ -165,7 +173,7 @@ static void clear_unfinished_rows(const tg_elimination *matrix) {
     }
 }
 
-// Givens's rotation of two rows, which clears lower[0] and keeps R'R.
+// A Givens rotation of two rows. It makes lower[0] zero and does not change R'R.
 static void rotate_rows(float *upper, float *lower, size_t length) {
     const float radius = tg_sqrt(tg_add(tg_mul(*upper, *upper), tg_mul(*lower, *lower)));
     const float cosine = tg_div(*upper, radius), sine = tg_div(*lower, radius);
@@ -176,7 +184,8 @@ static void rotate_rows(float *upper, float *lower, size_t length) {
     }
 }
 
-// Afterwards R is upper triangular, with no negative pivot. What lies below is not to be read.
+// Makes R upper triangular, with no negative entry on the diagonal. The entries below the diagonal
+// are not cleared exactly, and must not be read.
 static void make_triangular(float *work, size_t size) {
     for (size_t j = 0; j < size; j++) {
         float *pivot = work + j * size + j;

@@ -1,10 +1,11 @@
-// Correlated vectors: mean + L z. Row i of L needs only z[0..i], so from the last row up, each
-// vector of the Ziggurat's samples can be transformed where it lies.
+// Correlated vectors: mean + L z, where z is a vector of the Ziggurat's samples and L is lower
+// triangular. Row i of L needs only z[0..i]. So z is drawn into the output, and is transformed in
+// place from the last row to the first.
 #include "tg_mwc.h"
 #include "tg_order.h"
 #include "tg_overlap.h"
 
-// With entries this small, no sum can carry a finite mean to infinity.
+// If no entry of L is larger than this, adding L z to a finite mean cannot overflow.
 #define LARGEST_FACTOR 0x1p80f
 
 #define ROWS_AT_ONCE 8u
@@ -23,7 +24,8 @@ static tg_status check_mean_and_factor(const float *mean, const float *row, size
     return TG_OK;
 }
 
-// Three vectors in turn share each load of L, and none waits for the FPU. They may be one vector.
+// Transforms three vectors together. They share each load of L, and no operation has to wait for
+// the FPU's previous result. Two or all three of the pointers may be the same vector.
 TG_INLINE void transform_three(float *a, float *b, float *c, const float *mean, const float *factor,
                                size_t size) {
     const float *row = factor + size * size;
@@ -52,7 +54,7 @@ TG_INLINE void transform_three(float *a, float *b, float *c, const float *mean, 
     }
 }
 
-// For a mean that lies outside these n vectors.
+// Draws n vectors. The mean must not be one of them.
 static TG_NOINLINE void draw_vectors(tg_rng *rng, float *out, size_t n, const float *mean,
                                      const float *factor, size_t size) {
     (void)tg_ziggurat_f32(rng, out, n * size, 0.0f, 1.0f);
@@ -69,8 +71,9 @@ TG_INLINE void copy_generators(tg_rng *to, const tg_rng *from) {
     tg_mwc_copy(&to->uniform, &from->uniform);
 }
 
-// Adds L z to a vector, with the same roundings as transform_three. The vector leaves no room for
-// z, and a copy could take 1 KB of stack. So each group of rows draws the same z again.
+// Adds L z to a vector in place, with the same roundings as transform_three. The vector holds the
+// mean, so z cannot be stored there, and a copy could take 1 KB of stack. Instead, the same z is
+// drawn again for each group of rows.
 static TG_NOINLINE void move_vector(tg_rng *rng, float *vector, const float *factor, size_t size) {
     tg_rng start;
     copy_generators(&start, rng);
@@ -91,13 +94,13 @@ static TG_NOINLINE void move_vector(tg_rng *rng, float *vector, const float *fac
     }
 }
 
-// For a mean that is the first of these n vectors. The others need it, so it moves last, but with
-// the z that comes first in the sequence.
+// Draws n vectors when the mean is the first of them. The other vectors need the mean, so the first
+// one is written last. It still gets the z that comes first in the sequence.
 static TG_NOINLINE void draw_around_first(tg_rng *rng, float *out, size_t n, const float *factor,
                                           size_t size) {
     tg_rng for_first;
     copy_generators(&for_first, rng);
-    (void)tg_ziggurat_f32(rng, out + size, size, 0.0f, 1.0f); // steps over the first vector's z
+    (void)tg_ziggurat_f32(rng, out + size, size, 0.0f, 1.0f); // skips the first vector's z
     draw_vectors(rng, out + size, n - 1, out, factor, size);
     move_vector(&for_first, out, factor, size);
 }

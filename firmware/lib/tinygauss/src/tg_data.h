@@ -1,20 +1,24 @@
-// The tables. `make tables` writes the tg_*_data.c files from host/tinygauss/tables.
+// The constant tables. `make tables` writes the tg_*_data.c files, using host/tinygauss/tablegen.
+// tg_fixed.h explains the Q formats.
 #ifndef TG_DATA_H
 #define TG_DATA_H
 
 #include "tg_fixed.h"
 #include "tinygauss.h"
 
-// The factor that jumps 2^93 steps: one generator's share of the period.
+// Multiplying a generator's state by this moves it 2^93 steps ahead. That is the length of the
+// sequence reserved for each generator.
 extern const tg_mwc tg_jump;
 
 #define TG_SLOTS 512u
 
-// Half-widths of the Ziggurat's layers in Q29, rising and odd. The first few slots hold 0.
+// The half-widths of the Ziggurat's layers in Q29. They are odd numbers, in increasing order. The
+// first few slots hold 0, which means that the sample comes from an edge.
 extern TG_HOT_TABLE int32_t tg_layer_widths[TG_SLOTS];
 
-// Walker's alias table over the edges: a 23-bit threshold, then a 9-bit alias. Edge i is the
-// overhang between widths i and i + 1; the last is the tail.
+// Walker's alias table, which picks an edge: a part of the density that no layer covers. Each entry
+// has a 23-bit threshold above a 9-bit alias. Edge i is the overhang between widths i and i + 1.
+// The last edge is the tail.
 extern const uint32_t tg_edge_aliases[TG_SLOTS];
 
 // One over the widest layer's half-width, in Q33.
@@ -26,13 +30,14 @@ extern const uint32_t tg_inverse_factorials[10];
 // -log2(1 - f/2) in Q26, on 32 segments of 0 <= f < 1.
 extern const tg_cubic tg_log_segments[32];
 
-// 256 points round a circle of radius sqrt(2 ln 2), in Q30.
+// 256 equally spaced points on a circle of radius sqrt(2 ln 2), in Q30.
 typedef struct {
     int32_t x, y;
 } tg_point;
 extern const tg_point tg_circle[256];
 
-// The normal quantile in Q28, on 8 segments of each octave of the lower tail's probability.
+// The normal quantile in Q28, as a function of the lower tail's probability. Each octave (factor of
+// 2) of that probability has 8 segments.
 extern TG_HOT_TABLE tg_cubic tg_quantile_segments[256];
 
 #endif

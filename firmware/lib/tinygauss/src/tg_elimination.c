@@ -1,13 +1,13 @@
-// Elimination finds the variance of a residual by subtraction, with an error near 1e-7 of the
-// variable's own. This file finds it as w'Cw instead, for the weights w and the covariance C, in
-// sums of about 35 bits. The variance is least at the true weights, so their rounding enters only
-// squared.
+// Elimination finds the variance of a residual by subtraction. The error is then about 1e-7 times
+// the variance of the variable itself. This file computes it as w'Cw instead, where w is the
+// weights and C is the covariance, in sums with about 35 significant bits. The true weights
+// minimise w'Cw, so a rounding error in the weights has only a second-order effect.
 #include "tg_elimination.h"
 
 #define MOST_VARIANCE_ERROR 0.01f
 
-// Rounding reaches its bound only if every entry lies half-way between two floats. So a variance
-// this close to the bound is taken as real.
+// The rounding error reaches its bound only if every entry lay half-way between two floats. That is
+// unlikely, so a variance above this fraction of the bound is taken as real.
 #define SHARE_OF_BOUND 0.97f
 
 float tg_deviation_of(float variance) {
@@ -22,19 +22,20 @@ static bool is_in_residual(const tg_elimination *matrix, size_t row, size_t vari
     return variable == row || tg_is_finished(matrix, variable);
 }
 
-// For a variable in the residual, in the units of the covariance.
+// The weight of a variable in a row's residual, converted to the units of the covariance.
 static float weight_of(const tg_elimination *matrix, size_t row, size_t variable) {
     const float weight = variable == row ? 1.0f : matrix->work[row * matrix->size + variable];
     return tg_div(weight, tg_deviation_of(entry_at(matrix, variable, variable)));
 }
 
-// The product of two such halves, of 12 bits each, is exact.
+// Keeps the top 12 significant bits. The product of two such numbers is exact in a float.
 static float upper_half(float value) {
     return tg_bits_float(tg_float_bits(value) & UINT32_C(0xfffff000));
 }
 
-// Of one variable with a row's residual. `low` collects what the sum `high` cannot hold: the small
-// parts of each product (Dekker), and the error of each addition (Knuth's two-sum).
+// The covariance of one variable with a row's residual, summed in two floats. `low` collects what
+// `high` cannot hold: the small parts of each product (Dekker's method), and the rounding error of
+// each addition (Knuth's two-sum).
 static float covariance_with(const tg_elimination *matrix, size_t row, size_t variable) {
     float high = 0.0f, low = 0.0f;
     for (size_t k = 0; k < matrix->size; k++) {
@@ -53,9 +54,10 @@ static float covariance_with(const tg_elimination *matrix, size_t row, size_t va
     return tg_add(high, low);
 }
 
-// The most that rounding to floats has moved the covariance of variable j with a row's residual.
-// An entry may be off by half its last bit, and by as much as it differs from its mirror image.
-// An entry that equals one of its two variances was rounded along with it, and adds nothing.
+// An upper bound on how much rounding the entries to floats has changed the covariance of variable
+// j with a row's residual. Entry (j, k) may be wrong by half its last bit, plus its difference from
+// entry (k, j). An entry that equals the variance of j or of k was rounded in the same way as that
+// variance, so it adds nothing.
 static float rounding_with(const tg_elimination *matrix, size_t row, size_t j) {
     float bound = 0.0f;
     for (size_t k = 0; k < matrix->size; k++) {

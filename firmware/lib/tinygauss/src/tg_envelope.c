@@ -2,13 +2,15 @@
 #include "tg_acceptance.h"
 #include "tg_order.h"
 
-// Where the two touch, rounding may lift the density this many floats above the envelope.
+// Where the density touches the envelope, rounding may put it this many float steps above.
 #define ENVELOPE_SLACK 64u
 
-// The bits of 2^-141. A subnormal envelope below it leaves the density fewer than 256 values.
+// The bits of the float 2^-141. Under a smaller envelope, the density could take fewer than 256
+// different values.
 #define LEAST_ENVELOPE_BITS 256u
 
-// A normal with 4 floats to a sigma spreads 64 samples over fewer than 8 floats once in 10^8 times.
+// The test for a peak that is too narrow: 64 samples must spread over at least 8 float steps. A
+// normal density whose sigma is 4 steps fails this once in 10^8 times.
 #define SPREAD_SAMPLES 64u
 #define LEAST_SPREAD 8u
 
@@ -16,7 +18,8 @@ static bool is_height(float value) {
     return tg_is_finite(value) && !tg_is_negative(value);
 }
 
-// The callbacks may draw from `rng` too, so it is used where it lies.
+// Draws one sample. The callbacks may draw from `rng` too, so this works on the caller's state and
+// not on a local copy.
 static tg_status draw_under(tg_rng *rng, const tg_envelope *shape, float *out) {
     for (uint32_t tries = shape->max_tries; tries > 0; tries--) {
         const float x = shape->propose(rng, shape->context);

@@ -1,4 +1,4 @@
-// Fixed-point arithmetic. Qn is an integer that counts units of 2^-n.
+// Fixed-point arithmetic. A number in Qn is stored as an integer: its value times 2^n.
 #ifndef TG_FIXED_H
 #define TG_FIXED_H
 
@@ -44,7 +44,7 @@ TG_INLINE uint32_t tg_umul_high(uint32_t a, uint32_t b) {
     return (uint32_t)(((uint64_t)a * b) >> 32);
 }
 
-// For a word that is not zero.
+// Counts the leading zero bits. The word must not be zero.
 TG_INLINE uint32_t tg_leading_zeros(uint32_t word) {
 #if defined(TG_ARM_DSP)
     TG_ASM("clz %0, %1" : "=r"(word) : "r"(word));
@@ -60,7 +60,7 @@ TG_INLINE uint32_t tg_leading_zeros(uint32_t word) {
 #endif
 }
 
-// `magnitude` with the sign of `word`.
+// Returns -magnitude if the top bit of `word` is set, and magnitude otherwise.
 TG_INLINE int32_t tg_with_sign(int32_t magnitude, uint32_t word) {
 #ifdef TG_ARM_DSP
     TG_ASM("eor %0, %0, %1, asr #31\n sub %0, %0, %1, asr #31" : "+&r"(magnitude) : "r"(word));
@@ -76,10 +76,12 @@ typedef struct {
     int32_t c0, c1, c2, c3;
 } tg_cubic;
 
-// c0 + c1 t + c2 t^2 + c3 t^3, where t in Q32 is `word` less the bits that chose the segment.
+// Returns c0 + c1 t + c2 t^2 + c3 t^3. t, in Q32, is `word` with the bits of the mask
+// `segment_bits` cleared: those are the bits that chose the segment.
 TG_INLINE int32_t tg_cubic_at(const tg_cubic *cubic, uint32_t word, uint32_t segment_bits) {
 #ifdef TG_ARM_DSP
-    // Loads take one cycle each when back to back, and when their address is not brand new.
+    // A load takes only one cycle if it follows another load, and if its address was not computed
+    // by the instruction just before it.
     int32_t t, c0, c1, c2, c3;
     TG_ASM("bic %[t], %[t], %[bits]\n"
            "ldr.w %[c3], [%[c0], #12]\n ldr.w %[c2], [%[c0], #8]\n"

@@ -10,15 +10,15 @@ tg_status tg_check_extreme_scale(float mean, float sigma) {
     return tg_is_finite(tg_scale(TG_MOST_SIGMAS, tg_abs(mean), sigma)) ? TG_OK : TG_ERROR_SIGMA;
 }
 
-// Digit by digit, to 25 bits. A root is never half-way between two floats, so the last bit alone
-// decides the rounding.
+// Computes 25 bits of the root, one bit at a time. A square root is never exactly half-way between
+// two floats, so the 25th bit alone decides the rounding.
 float tg_soft_sqrt(float value) {
     const uint32_t bits = tg_float_bits(value);
     if (bits == 0) {
         return value;
     }
     const uint32_t hidden_bit = UINT32_C(1) << 23;
-    const uint32_t exponent = (bits >> 23) + 127; // twice the root's, or one more
+    const uint32_t exponent = (bits >> 23) + 127; // twice the root's exponent, or one more
     uint32_t remainder = ((bits & (hidden_bit - 1)) | hidden_bit) << (1 + (exponent & 1));
     uint32_t root = 0;
     for (uint32_t digit = hidden_bit << 1; digit != 0; digit >>= 1) {

@@ -1,5 +1,5 @@
-// Float arithmetic that rounds after every operation, so that no fused multiply-add, wider
-// register or -ffast-math rewrite can change a bit.
+// Float arithmetic that rounds after every operation. So no fused multiply-add, wider register or
+// -ffast-math optimisation can change a result.
 #ifndef TG_FLOAT_H
 #define TG_FLOAT_H
 
@@ -20,7 +20,7 @@ typedef union {
 TG_INLINE uint32_t tg_float_bits(float value) {
     tg_float_word word;
 #ifdef TG_ARM_FPU
-    // GCC would go through the stack.
+    // Without this, GCC would move the value through the stack.
     __asm__("vmov %0, %1" : "=r"(word.bits) : "t"(value));
 #else
     word.value = value;
@@ -42,7 +42,8 @@ TG_INLINE float tg_abs(float value) {
     return tg_bits_float(tg_magnitude_bits(value));
 }
 
-// Hides where a value came from.
+// Returns the value unchanged, but hides it from the optimiser. The compiler must then round it to
+// float, and cannot merge the operation that made it with the next one.
 TG_INLINE float tg_rounded(float value) {
 #ifdef TG_FLOAT_REGISTER
     __asm__("" : "+" TG_FLOAT_REGISTER(value));
@@ -72,7 +73,8 @@ TG_FLOAT_OPERATION(tg_sub, "vsub.f32", -)
 TG_FLOAT_OPERATION(tg_mul, "vmul.f32", *)
 TG_FLOAT_OPERATION(tg_div, "vdiv.f32", /)
 
-// Correctly rounded, for zero and positive normal numbers.
+// A correctly rounded square root in integer arithmetic. The value must be zero, or positive and
+// not subnormal.
 float tg_soft_sqrt(float value);
 
 TG_INLINE float tg_sqrt(float value) {
@@ -84,8 +86,8 @@ TG_INLINE float tg_sqrt(float value) {
 #endif
 }
 
-// The float nearest to a fixed-point number, signed or unsigned, with a constant count of fraction
-// bits.
+// TG_FROM_FIXED converts a signed fixed-point number to the nearest float, and TG_FROM_UNSIGNED an
+// unsigned one. The number of fraction bits must be a constant.
 #if defined(TG_ARM_FPU)
 #define TG_VCVT(type, fixed, fraction_bits)                                                        \
     __extension__({                                                                                \
@@ -96,9 +98,10 @@ TG_INLINE float tg_sqrt(float value) {
 #define TG_FROM_FIXED(fixed, fraction_bits) TG_VCVT("s32", fixed, fraction_bits)
 #define TG_FROM_UNSIGNED(fixed, fraction_bits) TG_VCVT("u32", fixed, fraction_bits)
 #else
+// Returns whole / 2^times.
 TG_INLINE float tg_halve(float whole, uint32_t times) {
 #ifdef __SOFTFP__
-    // Lowering the exponent spares a call to the multiplication routine.
+    // Lowering the exponent avoids a call to the soft-float multiplication.
     const uint32_t bits = tg_float_bits(whole);
     return tg_bits_float(bits != 0 ? bits - (times << 23) : 0);
 #else
@@ -109,10 +112,11 @@ TG_INLINE float tg_halve(float whole, uint32_t times) {
 #define TG_FROM_UNSIGNED(fixed, fraction_bits) tg_halve((float)(uint32_t)(fixed), fraction_bits)
 #endif
 
+// Returns z * sigma + mean, rounded after each of the two operations.
 TG_INLINE float tg_scale(float z, float mean, float sigma) {
     const float scaled = tg_mul(z, sigma);
 #ifdef __SOFTFP__
-    // Adding zero changes nothing but -0, and would cost a call.
+    // Adding +0 changes no value except -0, so the call to the soft-float addition can be skipped.
     if (tg_float_bits(mean) == 0 && tg_float_bits(scaled) != TG_FLOAT_SIGN) {
         return scaled;
     }
@@ -120,7 +124,8 @@ TG_INLINE float tg_scale(float z, float mean, float sigma) {
     return tg_add(scaled, mean);
 }
 
-// tg_scale of three samples in turn, so that none waits for the FPU.
+// Stores tg_scale of three samples. Their operations are interleaved, so that none has to wait for
+// the FPU's previous result.
 TG_INLINE void tg_store_three(float *out, float a, float b, float c, float mean, float sigma) {
     a = tg_mul(a, sigma);
     b = tg_mul(b, sigma);
@@ -138,9 +143,10 @@ TG_INLINE bool tg_is_finite(float value) {
     return tg_magnitude_bits(value) < TG_FLOAT_INFINITY;
 }
 
-// No sampler goes further from the mean.
+// No sampler of the normal distribution gives a |z| larger than this.
 #define TG_MOST_SIGMAS 16.0f
 
+// The full check of mean and sigma, for the rare values that fail the quick test below.
 tg_status tg_check_extreme_scale(float mean, float sigma);
 
 // The argument check of every float sampler.

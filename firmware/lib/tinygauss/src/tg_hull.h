@@ -1,45 +1,50 @@
 // Adaptive rejection without derivatives (after Gilks, 1992).
 //
-// Piece i lies between knots i and i + 1. A concave log density h lies above the chord there, and
-// below the neighbouring chords extended, so it rises over the chord by at most a known gap. The
-// chord is the squeeze, and the chord plus that gap is the hull.
+// h is the log density, which is concave. A knot is a point (x, h(x)), and h(x) is its height.
+// Piece i lies between knots i and i + 1, and its chord is the straight line between them.
 //
-// The first and the last knot are not points of h: they end the outermost chords, extended to the
-// bounds. The two outer pieces have no gap and no squeeze.
+// Within a piece, h lies above the chord, and below the extensions of the two neighbouring chords.
+// That limits how far h can rise above the chord; this limit is the gap of the piece. So the chord
+// is a lower bound on h, the squeeze. The chord plus the gap is an upper bound, the hull.
+//
+// The first and the last knot are not points of h. They are the ends of the outermost chords,
+// extended towards the bounds. The two outer pieces have no gap and no squeeze.
 #ifndef TG_HULL_H
 #define TG_HULL_H
 
 #include "tg_order.h"
 
-// Differences in h beyond this lose more than the 2^-32 to which pieces are drawn.
+// The hull ends where h has fallen by this much. Pieces are picked with a resolution of 2^-32, and
+// e^-24 is below that.
 #define TG_HULL_DEPTH 24.0f
 
-// The top bits of a word find its piece in the guide.
+// The top 6 bits of a word index `guide`, which holds the piece where the search for it starts.
 #define TG_GUIDE_SHIFT 26
 
-// In place of the rise of a piece that a uniform proposal would fit badly.
+// Stored as the `rise` of a piece that is too steep for uniform proposals.
 #define TG_STEEP INT32_MIN
 
-// e^-depth, for a depth that is not negative. Relative error below 2e-7; 0 past a depth of 80.
+// Returns e^-depth, for depth >= 0. The relative error is below 2e-7. For depth > 80 it returns 0.
 float tg_exp_minus(float depth);
 
-// Calls the density. Minus infinity stands for every value too low to work with.
+// Calls the log density. A value too low to compute with becomes minus infinity. NaN, or a value
+// too high, gives TG_ERROR_DENSITY.
 tg_status tg_hull_evaluate(const tg_hull *hull, float x, float *height);
 
-// How far h may rise over the chord of a piece.
+// Returns the gap of a piece: the most that h can rise above its chord.
 float tg_hull_gap(const tg_hull *hull, size_t piece);
 
-// How far rounding in the caller's function may move a value of h before it counts as a fault.
+// Returns the error in a value of h that is accepted as rounding in the caller's function.
 float tg_hull_tolerance(float height);
 
-// Checks that the knots are concave and that floats resolve their peak, and works out all that
-// drawing needs.
+// Checks that the knots are concave and that floats can resolve their peak. Then computes
+// everything that drawing needs.
 tg_status tg_hull_build(tg_hull *hull);
 
-// Splits the pieces in which the density has to be called most, if there is room.
+// Splits the pieces that need the most calls of the density, if there is room for more knots.
 tg_status tg_hull_refine(tg_hull *hull);
 
-// Among the points of h.
+// The first and the last knot are left out, because they are not points of h.
 TG_INLINE const tg_knot *tg_hull_highest_knot(const tg_hull *hull) {
     const tg_knot *top = &hull->knots[1];
     for (const tg_knot *knot = top + 1; knot < &hull->knots[hull->count - 1]; knot++) {

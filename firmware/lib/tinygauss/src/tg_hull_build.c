@@ -1,21 +1,23 @@
-// From the knots of a hull to the weights of its pieces.
+// Computes the probability of each piece of a hull from its knots. tg_hull.h explains the terms.
 #include "tg_fixed.h"
 #include "tg_hull.h"
 
-// A chord is extended no further than this many times its length, to keep every product finite.
-// The gap is then so large that the piece is split before it can matter.
+// A chord is extended by at most this many times its length, so that every product stays finite. At
+// this limit the gap is so large that the piece is split before the limit can affect a sample.
 #define FURTHEST_REACH 0x1p40f
 
-// Below this, a log density has steps of 1/64 or less, which move the distribution function by
-// under 0.0005. That error grows in proportion to the height.
+// Below this magnitude, a float log density has steps of 1/64 or less. They change the distribution
+// function by less than 0.0005. That error grows in proportion to the height.
 #define HIGHEST_PEAK 0x1p18f
 
-// A peak must span this many floats before its log has fallen by PEAK_FALL on both sides. For a
-// normal that is 4 floats to a sigma, where rounding adds 0.5% to the variance.
+// The peak is the range in which h is within PEAK_FALL of its maximum. It must be at least this
+// many float steps wide. For a normal density, sigma is then 4 steps, and rounding adds 0.5% to the
+// variance.
 #define FEWEST_PEAK_FLOATS 16u
 #define PEAK_FALL 2.0f
 
-// 2^-whole times 2^-fraction, the second by Taylor's series.
+// Writes e^-depth as 2^-whole * 2^-fraction. The first factor goes into the float's exponent, and
+// the second comes from a Taylor series.
 float tg_exp_minus(float depth) {
     // ln(2)^k / k! for k = 9 down to 1, in Q32.
     static const uint32_t terms[] = {437,      5676,      65510,      661577,     5726720,
@@ -50,22 +52,23 @@ float tg_hull_tolerance(float height) {
     return tg_add(tg_mul(tg_abs(height), 0x1p-18f), 0x1p-10f);
 }
 
-// What two roundings may do to the difference of two heights.
+// The most that rounding two heights can change their difference.
 static float rounding_between(const tg_knot *a, const tg_knot *b) {
     return tg_mul(tg_add(tg_add(tg_abs(a->height), tg_abs(b->height)), 1.0f), 0x1p-22f);
 }
 
-// How many times the chord from `back` to `from` fits between `from` and x.
+// The distance from `from` to x, divided by the width of the chord from `back` to `from`.
 static float reach_of(const tg_knot *back, const tg_knot *from, float x) {
     return tg_min(tg_div(tg_sub(x, from->x), tg_sub(from->x, back->x)), FURTHEST_REACH);
 }
 
-// The most that h can rise along that chord.
+// The most that h can rise from `back` to `from`, allowing for rounding.
 static float rise_of(const tg_knot *back, const tg_knot *from) {
     return tg_add(tg_sub(from->height, back->height), rounding_between(back, from));
 }
 
-// How far the extended chord passes over the knot `to`. Concavity keeps it from being negative.
+// Extends the chord from `back` to `from`, and returns how far it passes above the knot `to`. For a
+// concave h this is not negative.
 static float overshoot(const tg_knot *back, const tg_knot *from, const tg_knot *to) {
     const float rise = tg_mul(rise_of(back, from), reach_of(back, from, to->x));
     return tg_sub(rise, tg_sub(to->height, from->height));
@@ -92,7 +95,8 @@ static bool is_concave_at(const tg_knot *knot) {
     return !tg_less(tg_add(knot->height, tg_hull_tolerance(chord)), chord);
 }
 
-// Extends the outermost chord to the bound, or until it has fallen out of sight.
+// Places the first or the last knot. The outermost chord is extended to the bound, or until it has
+// fallen by TG_HULL_DEPTH, whichever comes first.
 static void place_end(tg_knot *end, const tg_knot *from, const tg_knot *back, float bound) {
     const float rise = rise_of(back, from);
     end->x = bound;
@@ -116,8 +120,9 @@ static float find_summit(tg_hull *hull) {
     return summit;
 }
 
-// The peak of h lies between the highest knot and the summit, and is no wider than the knots show.
-// So a hull that is still searching for a distant peak is never refused by mistake.
+// Checks that floats can resolve the peak. The maximum of h is at least the highest knot and at
+// most the summit, and the true peak is no wider than the knots show. Only these certain limits are
+// tested, so a hull that is still searching for a distant peak is never refused by mistake.
 static tg_status check_resolution(const tg_hull *hull, float summit) {
     const tg_knot *first = hull->knots, *last = first + hull->count - 1;
     const tg_knot *top = tg_hull_highest_knot(hull), *left = top, *right = top;
@@ -155,7 +160,9 @@ static float weigh_pieces(tg_hull *hull, float summit) {
     return total;
 }
 
-// A few words are left over for rounding; they are drawn again.
+// Gives each piece a range of the 2^32 words, in proportion to its area. The first part of a range,
+// a fraction e^-gap, stands for the area under the squeeze. A few words stay unassigned, so that
+// rounding cannot overflow the total. A draw that gets one of those is repeated.
 static void share_out_words(tg_hull *hull, float total) {
     uint32_t end = 0;
     size_t slot = 0;

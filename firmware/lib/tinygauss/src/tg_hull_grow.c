@@ -1,7 +1,7 @@
-// Where the knots of a hull go.
+// Places the first knots of a hull, and adds more after rejections. tg_hull.h explains the terms.
 #include "tg_hull.h"
 
-// Within these, no difference of positions or of heights overflows.
+// Within these limits, no difference of two positions or of two heights overflows.
 #define FURTHEST_POSITION 0x1p120f
 #define FURTHEST_HEIGHT 0x1p80f
 
@@ -23,8 +23,10 @@ static bool lies_between(float a, float x, float b) {
     return tg_less(tg_min(a, b), x) && tg_less(x, tg_max(a, b));
 }
 
-// Goes out from the start in doubling steps until h has fallen or the bound is near. Where the
-// density is zero, the bound moves in. Each round doubles or halves a float, so the loop ends.
+// Finds the first knot on one side of the start. It moves outwards, doubling the step, until h has
+// fallen by more than 1 or the step passes the bound. In that case the knot goes half-way to the
+// bound. Wherever the density is zero, the bound moves in to that point. Each round doubles the
+// step or halves the distance to the bound, so the loop ends.
 static tg_status find_flank(const tg_hull *hull, tg_knot *knot, float *bound, float direction) {
     const tg_knot *start = &hull->knots[2];
     float step = tg_mul(tg_max(tg_mul(tg_abs(start->x), 0x1p-10f), 1.0f), direction);
@@ -33,7 +35,7 @@ static tg_status find_flank(const tg_hull *hull, tg_knot *knot, float *bound, fl
         const bool is_last = !lies_between(start->x, knot->x, *bound);
         if (is_last) {
             if (!tg_less(tg_abs(*bound), FURTHEST_POSITION)) {
-                return TG_ERROR_DENSITY; // it never falls
+                return TG_ERROR_DENSITY; // the density never falls, so its area is infinite
             }
             knot->x = tg_mul(tg_add(start->x, *bound), 0.5f);
             if (!lies_between(start->x, knot->x, *bound)) {
@@ -92,7 +94,7 @@ tg_status tg_hull_init(tg_hull *hull, tg_function log_density, void *context, fl
     return status;
 }
 
-// Field by field, so that compilers call no memmove.
+// Copies the fields that refinement needs, one by one, so that compilers do not call memmove.
 static void move_knot(tg_knot *to, const tg_knot *from) {
     to->x = from->x;
     to->height = from->height;
@@ -108,7 +110,7 @@ static tg_status split_piece(tg_hull *hull, size_t piece) {
     left->stage.refining.tested_words = 0;
     float x = tg_mul(tg_add(left->x, right->x), 0.5f), height;
     if (is_outer) {
-        // A tail is split where it has fallen by 2, well short of its middle.
+        // A long tail is split where it has fallen by 2, which is well before its middle.
         const tg_knot *inner = piece == 0 ? right : left, *end = piece == 0 ? left : right;
         const float fall = tg_sub(inner->height, end->height);
         if (tg_less(4.0f, fall)) {
@@ -135,7 +137,8 @@ static tg_status split_piece(tg_hull *hull, size_t piece) {
     return TG_OK;
 }
 
-// A search for a distant peak leaves knots where nothing will be drawn. They make room.
+// A search for a distant peak leaves knots so far below the peak that no sample will fall there.
+// This removes them, to make room for new knots.
 static void drop_remote_knots(tg_hull *hull) {
     tg_knot *knots = hull->knots;
     const float cutoff = tg_sub(tg_hull_highest_knot(hull)->height, TG_HULL_DEPTH);
@@ -165,8 +168,9 @@ static size_t most_tested_piece(const tg_hull *hull) {
     return worst;
 }
 
-// Halving a piece leaves an eighth of its doubt in each half. So all pieces within a factor of 4
-// of the worst would be next anyway, and one rebuilding serves them all.
+// When a piece is halved, each half has about an eighth of its tested words. So every piece with
+// over a quarter of the largest count would be split next anyway. They are all split now, and the
+// hull is rebuilt only once.
 tg_status tg_hull_refine(tg_hull *hull) {
     if (hull->count < FEWEST_KNOTS || hull->count >= TG_HULL_KNOTS) {
         return TG_OK;

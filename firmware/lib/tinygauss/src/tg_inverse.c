@@ -1,6 +1,9 @@
-// Inversion: the normal quantile as a cubic on 8 segments of each octave of the tail probability.
-// Absolute error below 1e-6, and monotone. Nothing here branches on the sample, but the compiler's
-// routines for soft float do.
+// Inversion: a sample is the normal quantile of a uniform number. The quantile is approximated by
+// cubics, 8 for each octave (factor of 2) of the tail probability. The absolute error is below
+// 1e-6, and the result never decreases as u increases.
+//
+// No branch in this file depends on the sample. The compiler's soft-float routines do have such
+// branches.
 #include "tg_data.h"
 #include "tg_float.h"
 #include "tg_mwc.h"
@@ -8,7 +11,7 @@
 #define QUANTILE_BITS 28
 
 TG_INLINE int32_t quantile_q28(uint32_t u) {
-    // The probability of the nearer tail, in units of 2^-33. It is odd.
+    // The probability of the nearer tail, in units of 2^-33. It is an odd number, and so never 0.
     const uint32_t tail = ((u << 1) ^ (uint32_t)((int32_t)u >> 31)) | 1;
     const uint32_t octave = tg_leading_zeros(tail);
     const uint32_t mantissa = tail << octave;

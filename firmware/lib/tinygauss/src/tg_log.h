@@ -1,4 +1,7 @@
-// The logarithm of a uniform number, in integers. Absolute error below 3e-8.
+// The logarithm of a uniform number, in integer arithmetic. The absolute error is below 3e-8.
+//
+// u is given by its octave (the number of leading zeros after the binary point) and a fraction
+// within that octave. -log2 u is the octave plus a cubic in the fraction, on one of 32 segments.
 #ifndef TG_LOG_H
 #define TG_LOG_H
 
@@ -14,8 +17,9 @@ TG_INLINE uint32_t tg_minus_log2(uint32_t octave, uint32_t fraction) {
     return (uint32_t)within + (octave << TG_LOG_BITS);
 }
 
-// -log2 of a uniform number, in Q26, up to 63. Octave and fraction come from separate words, so the
-// far tail is as finely drawn as the middle, and u = 0 cannot occur.
+// Draws a uniform u and returns -log2 u in Q26, which is at most 63. The octave and the fraction
+// come from separate words. So a very small u has as many significant bits as a large one, and
+// u = 0 cannot occur.
 TG_INLINE uint32_t tg_draw_minus_log2(tg_mwc *mwc) {
     const uint32_t word = tg_mwc_next(mwc);
     const uint32_t octave =

@@ -1,5 +1,7 @@
-// The uniform source: Vigna's MWC128X/32, a lag-3 multiply-with-carry generator whose output is
-// the newest digit xor the carry. Its period is A * 2^95 - 1, about 2^127.
+// The uniform generator: Vigna's MWC128X/32, a multiply-with-carry generator with lag 3. Its state
+// is three 32-bit digits and a carry. A step computes A * (oldest digit) + carry: the low word is
+// the new digit, and the high word is the new carry. The output, called a word, is the newest digit
+// xor the carry. The period is A * 2^95 - 1, about 2^127.
 #ifndef TG_MWC_H
 #define TG_MWC_H
 
@@ -9,14 +11,15 @@
 #include <stdbool.h>
 
 #define TG_MWC_MULTIPLIER UINT32_C(0xffcccc66)
-// UMAAL gives carry:digit = digit * (A - 1) + digit + carry, a whole step, in one cycle.
+// One UMAAL does a whole step in one cycle, as carry:digit = digit * (A - 1) + digit + carry.
 #define TG_UMAAL_FACTOR (TG_MWC_MULTIPLIER - 1)
 
 TG_INLINE uint32_t tg_mwc_output(const tg_mwc *mwc) {
     return mwc->z ^ mwc->carry;
 }
 
-// Three calls in a row bring the digits back to their registers, so loops draw in threes.
+// Does one step and returns the output. After three steps each digit is back in the register where
+// it started, so loops that draw three words at a time need no register moves.
 TG_INLINE uint32_t tg_mwc_next(tg_mwc *mwc) {
     uint32_t digit = mwc->x;
     uint32_t carry = mwc->carry;
@@ -34,7 +37,7 @@ TG_INLINE uint32_t tg_mwc_next(tg_mwc *mwc) {
     return tg_mwc_output(mwc);
 }
 
-// Field by field, so that compilers keep a local copy in registers and call no memcpy.
+// Copies field by field, so that compilers keep a local copy in registers and do not call memcpy.
 TG_INLINE void tg_mwc_copy(tg_mwc *to, const tg_mwc *from) {
     to->x = from->x;
     to->y = from->y;
@@ -42,33 +45,35 @@ TG_INLINE void tg_mwc_copy(tg_mwc *to, const tg_mwc *from) {
     to->carry = from->carry;
 }
 
-// A step divides the state by 2^32 modulo the prime m = A 2^96 - 1. So the generator has two fixed
-// points, 0 and m, which would hang a rejection loop. Every other state runs with the full period,
-// even one whose carry is too large, and never reaches them. m has every digit bit set and the
-// carry A - 1. A larger carry with those digits is erased flash, and counts as stuck too.
+// A step divides the state by 2^32 modulo the prime m = A 2^96 - 1. So two states never change: 0
+// and m. They are called stuck, and would hang a rejection loop. Every other state has the full
+// period and never reaches them, even if its carry is too large.
+//
+// In m, all bits of the three digits are set, and the carry is A - 1. Erased flash has the same
+// digits and a larger carry, and is treated as stuck too.
 TG_INLINE bool tg_mwc_is_stuck(const tg_mwc *mwc) {
     return TG_RARELY((mwc->x | mwc->y | mwc->z | mwc->carry) == 0) ||
            (TG_RARELY((mwc->x & mwc->y & mwc->z) == UINT32_MAX) &&
             mwc->carry >= TG_MWC_MULTIPLIER - 1);
 }
 
-// A quicker test. It is true for every stuck state, and for one running state in 2^32.
+// A quicker test. It is true for every stuck state, and for one in 2^32 of the other states.
 TG_INLINE bool tg_mwc_may_be_stuck(const tg_mwc *mwc) {
     return TG_RARELY(mwc->x == mwc->y);
 }
 
-// Gives the state seed 0, stream 0, if either of its generators is stuck.
+// If either generator of the state is stuck, seeds the state with seed 0, stream 0.
 void tg_seed_if_stuck(tg_rng *rng);
 
-// Starts a call that draws from rng->uniform only.
+// Reseeds a stuck state. Use it at the start of a call that draws only from rng->uniform.
 TG_INLINE void tg_ensure_uniform_runs(tg_rng *rng) {
     if (TG_RARELY(tg_mwc_may_be_stuck(&rng->uniform))) {
         tg_seed_if_stuck(rng);
     }
 }
 
-// Starts a call that draws from a local copy of the uniform generator. It does without the quicker
-// test, whose rare false alarm would make the time depend on the state.
+// Reseeds a stuck state, and makes a local copy of rng->uniform. The caller must copy it back. This
+// does not use the quicker test, whose rare false alarm would make the time depend on the state.
 TG_INLINE void tg_borrow_uniform(tg_mwc *mwc, tg_rng *rng) {
     if (TG_RARELY(tg_mwc_is_stuck(&rng->uniform))) {
         tg_seed_if_stuck(rng);

@@ -4,8 +4,8 @@
 
 #include "tg_float.h"
 
-// Rises by one from each float to the next; -0 comes just before +0. NaN lies beyond the
-// infinities.
+// The rank of a float is an integer that grows by 1 from each float to the next. -0 comes just
+// before +0. NaNs lie beyond the infinities.
 TG_INLINE int32_t tg_rank_of_bits(uint32_t bits) {
     return (int32_t)(bits ^ ((uint32_t)((int32_t)bits >> 31) >> 1));
 }
@@ -14,7 +14,7 @@ TG_INLINE int32_t tg_rank(float value) {
     return tg_rank_of_bits(tg_float_bits(value));
 }
 
-// The steps from one float up to another.
+// The number of float steps from `low` up to `high`.
 TG_INLINE uint32_t tg_floats_between(float low, float high) {
     return (uint32_t)tg_rank(high) - (uint32_t)tg_rank(low);
 }

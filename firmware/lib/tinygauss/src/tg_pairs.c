@@ -20,7 +20,8 @@ tg_status tg_fill_in_pairs(tg_rng *rng, float *out, size_t n, float mean, float 
         fill(&rng->uniform, out, out + (n - n % 2), mean, sigma);
     }
     if (n % 2 != 0) {
-        // The spare stays unscaled, for the next call's mean and sigma. Adding -0 changes no float.
+        // The spare is stored unscaled, because the next call may have another mean and sigma. So
+        // this pair is drawn with sigma 1 and mean -0: adding -0 changes no float.
         float pair[2];
         fill(&rng->uniform, pair, pair + 2, tg_rounded(tg_bits_float(TG_FLOAT_SIGN)), 1.0f);
         out[n - 1] = tg_scale(pair[0], mean, sigma);

@@ -1,4 +1,5 @@
-// What the compiler and the core offer. Every choice here changes speed only, never the bits.
+// Detects the features of the compiler and the core. These choices change the speed, but never the
+// samples.
 #ifndef TG_PLATFORM_H
 #define TG_PLATFORM_H
 
@@ -17,7 +18,8 @@
 #if defined(__thumb2__) && defined(__ARM_FEATURE_DSP)
 #define TG_ARM_DSP
 #endif
-// Where floats live in registers: the constraint for one, and the square root instruction.
+// For cores with float registers: the asm constraint for such a register, and the square root
+// instruction.
 #if defined(__aarch64__)
 #define TG_FLOAT_REGISTER "w"
 #define TG_SQRT_INSTRUCTION "fsqrt %s0, %s0"
@@ -31,12 +33,14 @@
 #endif
 #endif
 
-// Volatile holds these instructions in the order written, which keeps few values live and hides
-// the FPU's latencies. A compiler's scheduler cannot see into them, and makes both worse.
+// `volatile` keeps these instructions in the order written. That order needs few registers and
+// hides the FPU's latencies. The compiler's scheduler cannot see inside an asm statement, so its
+// own order would be worse on both counts.
 #define TG_ASM __asm__ volatile
 
-// A table read at random for every sample. Nothing writes to it: leaving out `const` is the one
-// way to have every linker script place it in RAM, and `used` stops LTO from moving it back.
+// TG_HOT_TABLE marks a table that is read at a random index for every sample, and so is faster in
+// RAM. Nothing writes to it. Leaving out `const` is the only way to make every linker script place
+// it in RAM, and `used` stops link-time optimisation from moving it back to flash.
 #if defined(__GNUC__) && defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M' &&               \
     !defined(TG_TABLES_IN_FLASH)
 #define TG_HOT_TABLE
@@ -46,7 +50,7 @@
 #define TG_KEEP_IN_PLACE
 #endif
 
-// A row of 16 bytes then takes one flash line.
+// Aligns a table so that each 16-byte row lies within one line of flash.
 #if defined(__GNUC__) && defined(__arm__)
 #define TG_LINE_ALIGNED __attribute__((aligned(16)))
 #else

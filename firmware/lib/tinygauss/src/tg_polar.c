@@ -1,17 +1,19 @@
-// Marsaglia's polar method: a point (x, y) uniform in the unit disc, with s = x^2 + y^2, gives the
-// pair (x, y) * sqrt(-2 ln s / s). The radius reaches 9.1.
+// Marsaglia's polar method. Take a point (x, y) that is uniform in the unit disc, and let
+// s = x^2 + y^2. Then (x, y) * sqrt(-2 ln s / s) is a pair of N(0,1) samples. The largest sample is
+// 9.1.
 #include "tg_log.h"
 #include "tg_pairs.h"
 
-// Near the centre, 32-bit coordinates are too coarse for the far tail. A point with s < 2^-12 is
-// uniform in that small disc, so it is drawn again there at full precision.
+// Points near the centre give the far tail, and 32-bit coordinates are too coarse there. A point
+// with s < 2^-12 is uniform in that small disc, so it is drawn again inside it at full precision.
+// `zoom` counts the octaves (factors of 2) by which s has been magnified in this way.
 #define ZOOM_OCTAVES 12u
 #define MOST_ZOOM 48u
 #define TWO_LN2 0x1.62e43p0f
 
 typedef struct {
     int32_t x, y; // Q31
-    // The true s, zoom included, as tg_minus_log2 takes it.
+    // s with the zoom taken out, in the form that tg_minus_log2 takes.
     uint32_t octave, fraction;
 } disc_point;
 
@@ -22,7 +24,7 @@ TG_INLINE disc_point draw_point(tg_mwc *mwc) {
     for (;;) {
         point.x = (int32_t)tg_mwc_next(mwc);
         point.y = (int32_t)tg_mwc_next(mwc);
-        (void)tg_mwc_next(mwc); // a third step costs less than moving the digits round
+        (void)tg_mwc_next(mwc); // unused: a third step is cheaper than the register moves
         const uint64_t s =
             (uint64_t)((int64_t)point.x * point.x) + (uint64_t)((int64_t)point.y * point.y);
         const uint32_t top = (uint32_t)(s >> 32); // Q30
@@ -38,7 +40,8 @@ TG_INLINE disc_point draw_point(tg_mwc *mwc) {
     }
 }
 
-// The division overlaps the logarithm, and the square root overlaps the next draw.
+// The FPU divides while the core computes the logarithm, and it takes the square root while the
+// core draws the next point.
 static void fill_polar(tg_mwc *uniform, float *out, const float *end, float mean, float sigma) {
     tg_mwc mwc;
     tg_mwc_copy(&mwc, uniform);

@@ -1,13 +1,15 @@
 // Rejection under the Laplace envelope sqrt(2e/pi) * exp(-|x|) / 2, which touches the normal
-// density at |x| = 1. An exponential x is kept with probability exp(-(x - 1)^2 / 2): 76.0% in all.
+// density at |x| = 1. An exponential x is accepted with probability exp(-(x - 1)^2 / 2), and gets a
+// random sign. That probability is computed to within 2.4e-7. 76.0% of all tries are accepted.
 #include "tg_acceptance.h"
 
-// |z| in Q26. The low bit of *word, which the test hardly sees, is left over for the sign.
+// Returns |z| in Q26. *word is the word that the acceptance test used. Its lowest bit has almost no
+// effect on that test, so the caller uses it as the sign.
 TG_INLINE int32_t draw_magnitude(tg_mwc *mwc, uint32_t *word) {
     for (;;) {
         const uint32_t x = tg_times_ln2(tg_draw_minus_log2(mwc));
         *word = tg_mwc_next(mwc);
-        // Past 33 this wraps to below -20, which is refused just as surely.
+        // For x > 33 this wraps to a value below -20. Such an x is still rejected, as it should be.
         const int32_t from_one = (int32_t)(x - (UINT32_C(1) << TG_LOG_BITS));
         if (tg_accepts(mwc, *word, (uint32_t)tg_mul_high(from_one, from_one), 21)) {
             return (int32_t)x;

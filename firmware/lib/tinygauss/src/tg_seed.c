@@ -1,7 +1,8 @@
 // Seeding and jumping ahead.
 //
-// Read as the number S = x + y b + z b^2 + carry b^3, with b = 2^32, a step of the generator is
-// S -> S / b modulo m = A b^3 - 1. So k steps are one multiplication by b^-k.
+// Read the state as the number S = x + y b + z b^2 + carry b^3, with b = 2^32. One step of the
+// generator turns S into S / b modulo m, where m = A b^3 - 1. So a jump of k steps is a single
+// multiplication by b^-k.
 #include "tg_data.h"
 #include "tg_fixed.h"
 #include "tg_mwc.h"
@@ -14,7 +15,8 @@ static TG_NOINLINE uint64_t split_mix(uint64_t seed, uint32_t position) {
     return bits ^ (bits >> 31);
 }
 
-// number = number * factor / b^4 mod m: Montgomery's product, whose reduction is a generator step.
+// number = number * factor / b^4 mod m. This is Montgomery multiplication; each of its reduction
+// steps is one step of the generator.
 static TG_NOINLINE void multiply(tg_mwc *number, const tg_mwc *factor) {
     const uint32_t digits[4] = {factor->x, factor->y, factor->z, factor->carry};
     uint32_t x = 0, y = 0, z = 0;
@@ -32,7 +34,7 @@ static TG_NOINLINE void multiply(tg_mwc *number, const tg_mwc *factor) {
         z = (uint32_t)column;
         top += column >> 32;
     }
-    // The sum is no multiple of the prime m, so it exceeds m just when top >= A.
+    // The sum is not a multiple of the prime m, so it exceeds m exactly when top >= A.
     if (top >= TG_MWC_MULTIPLIER) {
         if (++x == 0 && ++y == 0 && ++z == 0) {
             top++;
@@ -45,18 +47,20 @@ static TG_NOINLINE void multiply(tg_mwc *number, const tg_mwc *factor) {
     number->carry = (uint32_t)top;
 }
 
-// In this order the arguments fit Arm's four registers, so tg_seed_if_stuck adds no stack.
+// With the arguments in this order, they fit in Arm's four argument registers. So the call from
+// tg_seed_if_stuck needs no extra stack.
 static TG_NOINLINE void start_stream(tg_rng *rng, uint32_t stream, uint64_t seed) {
     const uint64_t low = split_mix(seed, 1);
     const uint64_t high = split_mix(seed, 2);
     rng->uniform.x = (uint32_t)low;
     rng->uniform.y = (uint32_t)(low >> 32);
     rng->uniform.z = (uint32_t)high;
-    // 0 < carry < A - 1 rules out both fixed points.
+    // 0 < carry < A - 1, so the state cannot be one of the two stuck states.
     rng->uniform.carry = 1 + tg_umul_high((uint32_t)(high >> 32), TG_MWC_MULTIPLIER - 2);
 
-    // A stream is two jumps long, one for each generator. Until its turn comes, `layers` holds the
-    // powers of the jump, which keeps the stack small.
+    // Each stream is two jumps long: one jump for each of the two generators. The loop skips
+    // `stream` streams by repeated squaring. To save stack, it keeps the powers of the jump in
+    // `layers`, which gets its real value afterwards.
     tg_mwc *power = &rng->layers;
     tg_mwc_copy(power, &tg_jump);
     for (; stream != 0; stream >>= 1) {

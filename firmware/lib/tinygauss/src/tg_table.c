@@ -1,5 +1,6 @@
-// Samples of a measured profile. Each takes three words and no search, whatever the table. In the
-// assembly for Arm with an FPU, no branch depends on what is drawn.
+// Draws samples of a measured profile; tg_table.h explains the method. Each sample takes three
+// uniform words and no search, for any table. In the assembly for Arm with an FPU, no branch
+// depends on the values drawn.
 #include "tg_table.h"
 
 #include "tg_mwc.h"
@@ -8,8 +9,8 @@
 #define TABLE_MARK UINT32_C(0x54470001) // "TG" and the format's version
 #define TABLE_MOST_PIECES (UINT32_C(1) << 20)
 
-// With knots that are 0 or of a size between these, no step of tg_table_point overflows or is
-// subnormal, so a core that flushes to zero gives the same bits.
+// A knot must be 0, or have a magnitude between these limits. Then no step of tg_table_point
+// overflows or gives a subnormal number, so a core that flushes those to zero gives the same bits.
 #define TABLE_LEAST_KNOT UINT32_C(0x18800000) // 2^-78
 #define TABLE_MOST_KNOT UINT32_C(0x7e000000)  // 2^125
 
@@ -17,12 +18,12 @@ TG_INLINE bool table_has_header(const uint32_t *table) {
     return table[0] == TABLE_MARK && table[1] - 1 < TABLE_MOST_PIECES;
 }
 
-// The header, a knot more than there are pieces, and two slots for each piece.
+// The length in words: the header, pieces + 1 knots, and two slots for each piece.
 TG_INLINE uint32_t table_length(const uint32_t *table) {
     return TG_TABLE_HEADER_WORDS + 3 * table[1] + 1;
 }
 
-// Counts up as the float does, from 1. 0 stands for bits that are no knot.
+// Returns a positive integer that increases with the knot's value, or 0 if the knot is not valid.
 static uint32_t table_knot_rank(uint32_t bits) {
     const uint32_t size = bits & ~TG_FLOAT_SIGN;
     if (bits != 0 && (size < TABLE_LEAST_KNOT || size > TABLE_MOST_KNOT)) {
@@ -62,7 +63,8 @@ TG_INLINE void table_draw(tg_table_place *place, const tg_table_view *view, tg_m
     tg_table_locate(place, view, triangle, a, tg_mwc_next(mwc));
 }
 
-// tg_table_point of three places in turn, so that none waits for the FPU. Returns out + 3.
+// Stores tg_table_point of three places, and returns out + 3. The operations are interleaved, so
+// that none has to wait for the FPU's previous result.
 TG_INLINE float *table_store_three(float *out, const tg_table_place *a, const tg_table_place *b,
                                    const tg_table_place *c) {
     float x = tg_sub(a->right, a->left);

@@ -1,8 +1,9 @@
-// One sample of a table, from three uniform words. docs/profiles.md gives the format.
+// Makes one sample of a table from three uniform words. docs/profiles.md gives the format.
 //
-// The density is linear on each piece, so it is the sum of a falling and a rising triangle. The
-// first word picks a triangle by Walker's alias method. The lesser of the other two has the
-// density 2 (1 - t), and its complement 2 t.
+// The knots divide the x axis into pieces. The density is linear on each piece, so it is the sum of
+// a falling and a rising triangle. The first word picks a triangle by Walker's alias method. The
+// other two give the position t within the piece. The smaller of two uniform numbers has the
+// falling density 2 (1 - t), and 1 minus that number has the rising density 2 t.
 #ifndef TG_TABLE_H
 #define TG_TABLE_H
 
@@ -12,19 +13,19 @@
 #define TG_TABLE_HEADER_WORDS 2
 
 typedef struct {
-    const uint32_t *knots; // the bits of floats, one more than there are pieces
-    const uint32_t *slots; // one for each triangle: a threshold above an alias
+    const uint32_t *knots; // the x of each knot, as the bits of a float
+    const uint32_t *slots; // one for each triangle: threshold in the high bits, alias in the low
     uint32_t slot_count;
     uint32_t alias_mask;
 } tg_table_view;
 
-// The point left + fraction * (right - left). A fraction has 24 bits, so it stays below 1 as a
-// float, and no rounding can carry the point past `right` into a stretch of zero.
+// Describes the point left + fraction * (right - left). The fraction has 24 bits, so as a float it
+// stays below 1. So rounding cannot move the point past `right`, where the density may be zero.
 typedef struct {
     float left, right, fraction;
 } tg_table_place;
 
-// For a table of one piece or more.
+// The table must have at least one piece.
 TG_INLINE void tg_table_open(tg_table_view *view, const uint32_t *table) {
     const uint32_t pieces = table[1];
     view->knots = table + TG_TABLE_HEADER_WORDS;
@@ -47,7 +48,7 @@ TG_INLINE uint32_t tg_table_triangle(const tg_table_view *view, uint32_t word) {
     const uint64_t product = (uint64_t)word * view->slot_count;
     const uint32_t slot = (uint32_t)(product >> 32);
     const uint32_t entry = view->slots[slot];
-    // A mask, since a branch here would be mispredicted half of the time.
+    // This selects with a mask, because a branch would be mispredicted half of the time.
     const uint32_t aliased = ((uint32_t)product | view->alias_mask) >= entry ? UINT32_MAX : 0;
     return slot ^ ((slot ^ (entry & view->alias_mask)) & aliased);
 #endif
@@ -56,7 +57,8 @@ TG_INLINE uint32_t tg_table_triangle(const tg_table_view *view, uint32_t word) {
 TG_INLINE void tg_table_locate(tg_table_place *place, const tg_table_view *view, uint32_t triangle,
                                uint32_t a, uint32_t b) {
 #if defined(TG_ARM_DSP) && defined(TG_ARM_FPU)
-    // An IT is free after a 16-bit opcode. Those come in pairs, so that the rest stay aligned.
+    // An IT instruction takes no cycle after a 16-bit instruction. The 16-bit instructions here
+    // come in pairs, so that the 32-bit ones stay aligned.
     float left, right, fraction;
     TG_ASM("cmp %[a], %[b]\n it hi\n movhi.w %[a], %[b]\n"
            "lsrs %[at], %[at], #1\n it cs\n mvncs %[a], %[a]\n"
@@ -81,7 +83,8 @@ TG_INLINE float tg_table_point(const tg_table_place *place) {
     return tg_add(tg_mul(tg_sub(place->right, place->left), place->fraction), place->left);
 }
 
-// The sample that three given words make. The host measures a table's u-error with it.
+// Returns the sample for three given words. The Python package uses it to measure the u-error of a
+// table: the largest error in its distribution function.
 TG_INLINE float tg_table_sample(const uint32_t *table, const uint32_t *words) {
     tg_table_view view;
     tg_table_place place;

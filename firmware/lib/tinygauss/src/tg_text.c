@@ -13,13 +13,13 @@ const char *tg_status_text(tg_status status) {
     case TG_ERROR_TABLE:
         return "the table is damaged or of an unknown format";
     case TG_ERROR_BOUNDS:
-        return "the bounds are out of order or out of reach";
+        return "the bounds do not satisfy low < high, or the interval is too far away";
     case TG_ERROR_DIMENSION:
         return "the dimension is 0 or too large";
     case TG_ERROR_COVARIANCE:
         return "the covariance is not symmetric positive semi-definite";
     case TG_ERROR_DENSITY:
-        return "the density has an impossible value or no finite area";
+        return "the density has an impossible value (negative, NaN or infinite) or no finite area";
     case TG_ERROR_ENVELOPE:
         return "the density rises above the envelope";
     case TG_ERROR_TRIES:
@@ -27,13 +27,12 @@ const char *tg_status_text(tg_status status) {
     case TG_ERROR_CONCAVITY:
         return "the density is not log-concave, or rounding in its formula makes it look so";
     case TG_ERROR_START:
-        return "the start is not inside the density's support";
+        return "the start is not inside the range where the density is positive";
     case TG_ERROR_OVERLAP:
-        return "two arrays overlap that must be separate";
+        return "two arrays overlap, but must be separate";
     case TG_ERROR_HEIGHT:
         return "float32 cannot resolve the density's values; in double, divide it by its peak "
-               "value "
-               "or subtract the peak value from its log";
+               "value or subtract the peak value from its log";
     case TG_ERROR_WIDTH:
         return "float32 cannot resolve so narrow a peak so far from 0; draw the offset from the "
                "peak, and keep the peak's position separate";

@@ -1,37 +1,40 @@
-// The truncated normal, by whichever of three exact rejection methods suits the interval (Robert,
-// 1995). Each accepts at least 45% of its tries. Bounds are tested before a sample is rounded, so
-// the floats at the ends get no more than their share.
+// The truncated normal distribution (Robert, 1995). There are three exact rejection methods, and
+// the interval decides which one is used. Each accepts at least 45% of its tries. A sample is
+// tested against the bounds before it is rounded, so the floats at the bounds do not occur too
+// often.
 #include "tg_acceptance.h"
 #include "tg_order.h"
 
-// The interval as seen from its lower bound, or in a mirror if it lies below the mean.
+// The interval, measured from its lower bound. An interval below the mean is mirrored: it is
+// measured from its upper bound, and its width and sigma are negative.
 typedef struct {
-    float bound; // the bound that it is seen from
-    float width; // from it to the other one, with a sign
-    float sigma; // with the same sign
-    float start; // the bound in standard units: negative if the mean is inside
+    float bound; // the bound that it is measured from
+    float width; // the other bound minus this one
+    float sigma; // with the same sign as the width
+    float start; // (bound - mean) / sigma; negative if the mean is inside the interval
     float low, high;
 } oriented_interval;
 
-// For a sample so near a bound that rounding may have carried it across.
+// For a sample so near a bound that rounding may have moved it outside.
 static TG_NOINLINE float clamp_to_bounds(const oriented_interval *interval, float x) {
     return tg_max(interval->low, tg_min(x, interval->high));
 }
 
 #define Z_CHUNK 36u
 #define Z_BITS 27
-#define Z_MARGIN UINT32_C(1024) // 2^-17, well over the rounding of a bound of up to 16
+#define Z_MARGIN UINT32_C(1024) // 2^-17: well above the rounding error of a bound up to 16
 
 static int32_t bound_in_q27(float z) {
     return (int32_t)tg_mul(tg_max(-15.5f, tg_min(z, 15.5f)), 0x1p27f);
 }
 
-// Where the interval holds much of the mass: the Ziggurat's samples, less those outside it.
-// Asking for no more than are missing keeps the sequence the same however calls are cut.
+// For an interval that holds much of the probability: draws from the Ziggurat, and drops the
+// samples outside the interval. It never draws more samples than are still missing, so the sequence
+// is the same whatever the buffer sizes. `last` is the far bound, in the same units as `start`.
 static TG_NOINLINE void fill_from_ziggurat(tg_rng *rng, float *out, const float *end,
                                            const oriented_interval *interval, float mean,
                                            float last) {
-    // With the mean outside, both signs of z serve.
+    // If the mean is outside the interval, |z| is used, which doubles the acceptance rate.
     const uint32_t folded = tg_is_negative(interval->start) ? 0 : TG_FLOAT_SIGN;
     const uint32_t least = (uint32_t)bound_in_q27(interval->start);
     const uint32_t range = (uint32_t)bound_in_q27(last) - least;
@@ -54,12 +57,14 @@ static TG_NOINLINE void fill_from_ziggurat(tg_rng *rng, float *out, const float 
     }
 }
 
-// Where the density falls little: a uniform t, at z = start + span t, is kept with probability
-// exp(-(z^2 - z0^2) / 2), where z0 is the interval's point nearest to 0.
+// For an interval over which the density changes little: proposes z = start + span t, with t
+// uniform from 0 to 1. It is accepted with probability exp(-(z^2 - z0^2) / 2), where z0 is the
+// point of the interval nearest to 0.
 static TG_NOINLINE void fill_from_uniform(tg_rng *rng, float *out, const float *end,
                                           const oriented_interval *interval, float span) {
     const float bound = interval->bound, width = interval->width, start = interval->start;
-    // The deficit's coefficients, for t in Q31. The 32 keeps rounding from taking it below zero.
+    // The deficit (z^2 - z0^2) / 2 is a quadratic in t. These are its coefficients, scaled for t in
+    // Q31 and a result in Q26. Adding 32 keeps rounding from making the result negative.
     const int32_t square = (int32_t)tg_mul(tg_mul(span, span), 0x1p27f);
     const int32_t linear = (int32_t)tg_mul(tg_mul(start, span), 0x1p27f);
     const int32_t constant =
@@ -74,7 +79,7 @@ static TG_NOINLINE void fill_from_uniform(tg_rng *rng, float *out, const float *
         const float offset = tg_mul(fraction, width);
         const int32_t deficit = tg_mul_high_add(t, tg_mul_high_add(t, square, linear), constant);
         const float x = tg_add(bound, offset);
-        (void)tg_mwc_next(&mwc); // a third step costs less than moving the digits round
+        (void)tg_mwc_next(&mwc); // unused: a third step is cheaper than the register moves
         if (tg_draw_and_accept(&mwc, (uint32_t)deficit)) {
             *out++ = TG_RARELY(word >= UINT32_C(0xffff0000)) ? clamp_to_bounds(interval, x) : x;
         }
@@ -82,8 +87,8 @@ static TG_NOINLINE void fill_from_uniform(tg_rng *rng, float *out, const float *
     tg_mwc_copy(&rng->uniform, &mwc);
 }
 
-// In a tail: z = start + m E, for an exponential E. The best m solves m (start + m) = 1, and z is
-// then kept with probability exp(-(m (E - 1))^2 / 2).
+// For an interval in a tail: proposes z = start + m E, with E exponential. The best m solves
+// m (start + m) = 1, and z is then accepted with probability exp(-(m (E - 1))^2 / 2).
 static TG_NOINLINE void fill_from_exponential(tg_rng *rng, float *out, const float *end,
                                               const oriented_interval *interval) {
     const float bound = interval->bound, half = tg_mul(interval->start, 0.5f);
@@ -92,7 +97,7 @@ static TG_NOINLINE void fill_from_exponential(tg_rng *rng, float *out, const flo
     const float m = tg_div(1.0f, tg_add(half, root));
     const float step = tg_mul(m, interval->sigma);
     const int32_t m_q31 = (int32_t)tg_mul(m, 0x1p31f);
-    // E stops at the far bound, and at 32.
+    // The largest E that is accepted: the one that reaches the far bound, but at most 32.
     const float steps = tg_div(interval->width, step);
     const uint32_t limit =
         tg_is_within(steps, 32.0f) ? (uint32_t)tg_mul(steps, 0x1p26f) : UINT32_C(1) << 31;
@@ -157,7 +162,7 @@ tg_status tg_truncated_f32(tg_rng *rng, float *out, size_t n, float mean, float 
                       tg_check_f32(rng, out, interval.bound, sigma) != TG_OK)) {
             return TG_ERROR_BOUNDS;
         }
-        // The log density falls by this product over the interval.
+        // Over the interval, the log density falls by span * (start + span / 2).
         is_flat = tg_is_within(tg_mul(span, tg_add(interval.start, tg_mul(span, 0.5f))), 1.5f);
         if (!is_flat && !tg_is_within(interval.start, 0.5f)) {
             fill_from_exponential(rng, out, end, &interval);
