@@ -5,7 +5,7 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 find_program(CMAKE_C_COMPILER arm-none-eabi-gcc REQUIRED)
 find_program(CMAKE_CXX_COMPILER arm-none-eabi-g++)
 
-# These hold flags for the host's compiler.
+# These variables are meant for the host's compiler, so the firmware's build ignores them.
 foreach(name CFLAGS CXXFLAGS LDFLAGS CMAKE_BUILD_TYPE)
   unset(ENV{${name}})
 endforeach()

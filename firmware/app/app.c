@@ -15,7 +15,9 @@
 #define COMPILER "GCC " __VERSION__
 #endif
 
-#define FAULT_REPORTS 3 // nobody can ask again for a report that the line damaged
+// A fault is reported this many times. The board then resets, so the host cannot ask again if a
+// report is damaged on the serial line.
+#define FAULT_REPORTS 3
 
 static const job_method *const method_lists[] = {job_methods, bench_methods, NULL};
 
@@ -24,13 +26,13 @@ static uint32_t table[TABLE_BYTES / sizeof(uint32_t)];
 
 static struct {
     uint32_t baud;
-    bool on_trial;
+    bool on_trial; // the host has not yet confirmed this baud rate
     uint32_t changed_at;
-    bool unreadable; // bytes have come since the last intact frame
+    bool unreadable; // bytes have arrived since the last intact frame
     uint32_t heard_at;
 } line;
 
-// Copies a body that has exactly the size expected.
+// Copies the body of a request. Returns false if it does not have exactly the expected size.
 static bool parse(const frame *request, void *body, size_t size) {
     if (request->size != size) {
         return false;
@@ -80,7 +82,8 @@ static void set_baud(uint32_t baud) {
     line.changed_at = board_millis();
 }
 
-// A new rate is on trial until the host asks for it again, at that rate.
+// The host confirms a new baud rate by repeating this request at the new rate. If it does not do so
+// within BAUD_TRIAL_MS, app_poll returns to BOARD_START_BAUD.
 static refusal change_baud(const frame *request) {
     uint32_t baud;
     if (!parse(request, &baud, sizeof baud)) {
@@ -113,7 +116,7 @@ static refusal store_table(const frame *request) {
     if (offset > sizeof table - size) {
         return REFUSED_REQUEST;
     }
-    work_forget_job(); // it may have checked the table that is about to change
+    work_forget_job(); // the job may depend on the table that is about to change
     memcpy((uint8_t *)table + offset, request->body + sizeof offset, size);
     return reply(request, NULL, 0);
 }
@@ -154,7 +157,8 @@ static refusal start_job(const frame *request) {
 static refusal serve(const frame *request) {
     read_request read;
     work_request work;
-    // Whatever is not more of the same ends the work: its host may be gone.
+    // Any request other than a read or a checksum cancels the work in progress, because the host
+    // that asked for that work may be gone.
     if (request->kind != REQUEST_READ && request->kind != REQUEST_CHECKSUM) {
         work_cancel();
     }
@@ -186,7 +190,7 @@ static refusal serve(const frame *request) {
 }
 
 void app_init(void) {
-    crc32_init(); // before the board, so that a fault in its start-up can be reported
+    crc32_init(); // first, so that a fault during board_init can be reported
     board = board_init();
     line.baud = BOARD_START_BAUD;
     line.on_trial = false;
@@ -198,13 +202,14 @@ void app_init(void) {
 void app_poll(void) {
     uint8_t byte;
     while (board_read(&byte)) {
-        // With interrupts masked no whole request gets through, so one byte has to be enough.
+        // A timing masks interrupts, so bytes are lost and a whole request cannot arrive. For that
+        // reason a single byte cancels a timing.
         work_cancel_timing();
         frame request;
         const bool intact = frame_receive(byte, &request);
         line.unreadable = !intact;
         line.heard_at = board_millis();
-        // Replies are never answered: a line that echoes would keep them going for ever.
+        // A reply is never answered. On a line that echoes, that would go on for ever.
         if (intact && request.kind < REPLY_DONE) {
             const refusal reason = serve(&request);
             if (reason != ACCEPTED) {
@@ -212,7 +217,8 @@ void app_poll(void) {
             }
         }
     }
-    // Without this, a host at the wrong rate would hear what it hears from a dead board.
+    // Report bytes that formed no frame. Otherwise a host at the wrong baud rate would get no
+    // answer, and could not tell this board from a dead one.
     if (line.unreadable && board_millis() - line.heard_at >= UNREADABLE_MS) {
         line.unreadable = false;
         frame_send(REPLY_UNREADABLE, 0, NULL, 0);

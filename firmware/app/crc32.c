@@ -4,8 +4,8 @@
 
 #define POLYNOMIAL 0xEDB88320u
 
-// slices[k][b] is the remainder of byte b followed by k zero bytes, so a word takes four
-// independent look-ups. In RAM, where random look-ups meet no wait states.
+// slices[k][b] is the CRC remainder of byte b followed by k zero bytes. So a 32-bit word takes four
+// independent look-ups. The tables are in RAM, which has no wait states.
 static uint32_t slices[4][256];
 
 void crc32_init(void) {

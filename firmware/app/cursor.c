@@ -1,6 +1,7 @@
 #include "cursor.h"
 
-// The older checkpoint stays at least this far behind, which is as far back as the host asks.
+// The older checkpoint stays at least this many samples behind the current position. The host never
+// asks again for samples further back than that.
 #define CHECKPOINT_SAMPLES 16384u
 
 static void return_to_origin(cursor *self) {

@@ -1,5 +1,5 @@
-// A position in a job's sequence that can move back, so that the host can ask again for samples
-// lost on the line although the firmware stores none.
+// A cursor is a position in a job's sequence that can move back. The firmware stores no samples. If
+// some are lost on the serial line, it makes them again from a checkpoint: a saved copy of the job.
 #ifndef CURSOR_H
 #define CURSOR_H
 
@@ -7,7 +7,7 @@
 
 typedef struct {
     job state;
-    uint64_t position; // of the next sample
+    uint64_t position; // the index of the next sample
 } checkpoint;
 
 typedef struct {
@@ -21,7 +21,8 @@ typedef struct {
 tg_status cursor_start(cursor *, const job_method *, const job_settings *, const uint32_t *table,
                        size_t table_words);
 
-// Moves to the latest known position that is not past `position`.
+// Moves as close to `position` as it can without making samples, and never past it. That is either
+// a checkpoint or the current position.
 void cursor_approach(cursor *, uint64_t position);
 
 // Makes the next `count` samples. After an error the cursor is back at the start.

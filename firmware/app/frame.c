@@ -1,5 +1,7 @@
-// COBS cuts the data at each zero and sends every run behind its length plus one. A run of 254
-// bytes is cut without standing for a zero. So a zero on the line always ends a frame.
+// COBS (Consistent Overhead Byte Stuffing) removes all zero bytes from the data, so that a zero on
+// the serial line always ends a frame. It splits the data into runs at each zero. Each run is sent
+// as one byte that holds its length plus 1, followed by the run itself. A run also ends after 254
+// bytes, and then no zero is implied.
 #include "frame.h"
 
 #include "board.h"
@@ -20,7 +22,7 @@ static struct {
 } incoming;
 
 static struct {
-    uint8_t run[FULL_RUN]; // run[0] is kept for the length
+    uint8_t run[FULL_RUN]; // run[0] is reserved for the length byte
     uint8_t size;
     uint32_t crc;
 } outgoing;
@@ -84,8 +86,10 @@ static void send_delimiter(void) {
 void frame_begin(message_kind kind, uint16_t sequence) {
     const uint8_t header[HEADER_BYTES] = {(uint8_t)kind, (uint8_t)sequence,
                                           (uint8_t)(sequence >> 8u)};
+    // A leading zero separates the frame from any noise before it. Blocks of samples do not need
+    // one: the zero that ends the previous block does the same job.
     if (kind != REPLY_SAMPLES) {
-        send_delimiter(); // ends any noise; between blocks of samples the last one's zero serves
+        send_delimiter();
     }
     outgoing.size = 1;
     outgoing.crc = 0;

@@ -1,4 +1,5 @@
-// Frames on the UART: COBS(kind, sequence number, body, CRC-32) and a zero.
+// Frames on the UART. A frame is the kind of message, a sequence number, the body and a CRC-32, all
+// encoded with COBS (see frame.c) and followed by a zero byte.
 #ifndef FRAME_H
 #define FRAME_H
 
@@ -15,7 +16,7 @@ typedef struct {
     size_t size;
 } frame;
 
-// Takes one byte from the line. True when it completes an intact frame.
+// Takes one received byte. If it completes an intact frame, fills in *received and returns true.
 bool frame_receive(uint8_t byte, frame *received);
 
 // Sends a frame in parts: begin, append any number of times, end.

@@ -7,7 +7,7 @@ tg_status job_start(job *self, const job_method *method, const job_settings *set
     self->table = table;
     self->table_words = table_words;
     self->prepared = self->odd = false;
-    // An empty fill checks the settings, and prepares the method.
+    // A fill of 0 samples checks the settings, and lets the method set up its data.
     uint32_t unused;
     return method->fill(self, &unused, 0);
 }

@@ -1,5 +1,6 @@
-// A job is one method's sequence for one seed. The firmware and the twin both run jobs through
-// this interface, so the list in methods.c is the only list of methods.
+// A method is a named sampler, and a job is one method's sequence of samples for one seed and one
+// set of parameters. The firmware runs jobs through this interface. So does the twin, which is the
+// same C library built into the Python package. Both use the list of methods in methods.c.
 #ifndef JOB_H
 #define JOB_H
 
@@ -20,17 +21,17 @@ typedef struct {
     uint32_t stream;
     job_number mean;
     job_number sigma;
-    float parameters[3]; // a method's own; its record in sampling/methods.py says which is which
+    float parameters[3]; // their meaning is in the method's record in sampling/methods.py
 } job_settings;
 
-// Plain data: a copy resumes where the original stood.
+// A job is plain data: a copy continues the sequence from the same position.
 typedef struct {
     tg_rng rng;
     job_settings settings;
     const uint32_t *table;
     size_t table_words;
-    bool prepared; // whether the method has set up its part of `method_data`
-    bool odd;      // whether an odd number of samples has gone out, for the methods that ask
+    bool prepared; // whether the method has set up `method_data`
+    bool odd;      // whether the count of samples so far is odd; only some methods track this
     union {
         tg_hull hull;
         struct {
@@ -48,7 +49,8 @@ typedef struct {
 // The library's methods. The list ends with a null name.
 extern const job_method job_methods[];
 
-// Seeds the job. The table, which only the profile method reads, must outlive it.
+// Seeds the job and checks its settings. Only the method "profile" reads the table. The table is
+// not copied, so it must stay valid for as long as the job is used.
 tg_status job_start(job *, const job_method *, const job_settings *, const uint32_t *table,
                     size_t table_words);
 

@@ -1,5 +1,5 @@
-// The list of the library's methods, for the firmware and the twin. Each also has a record in
-// host/tinygauss/sampling/methods.py, which is checked against this list.
+// The list of the library's methods, for the firmware and the twin (see job.h). Each method also
+// has a record in host/tinygauss/sampling/methods.py, which is checked against this list.
 #include "job.h"
 #include "shape_methods.h"
 
@@ -25,7 +25,7 @@ static tg_status fill_ziggurat_q31(job *self, void *out, size_t count) {
                            self->settings.sigma.i32);
 }
 
-// The empty fill of job_start checks the whole table.
+// job_start asks for 0 samples. That is when the whole table is checked.
 static tg_status fill_profile(job *self, void *out, size_t count) {
     return count == 0 ? tg_table_check(self->table, self->table_words)
                       : tg_table_f32(&self->rng, out, count, self->table);

@@ -1,6 +1,6 @@
 #include "shape_methods.h"
 
-// The library's own arithmetic gives the examples the same bits everywhere.
+// The example densities use the library's own arithmetic, so they give the same bits everywhere.
 #include "../lib/tinygauss/src/tg_acceptance.h"
 
 tg_status fill_truncated(job *self, void *out, size_t count) {
@@ -58,7 +58,8 @@ tg_status fill_add_noise(job *self, void *out, size_t count) {
     return tg_add_noise_f32(&self->rng, out, count, sigma);
 }
 
-// x^3 (1 - x), under the line 4x / 27, which touches it at 2/3.
+// The Beta(4, 2) density, x^3 (1 - x). Its envelope is the line 4x / 27, which touches it at
+// x = 2/3.
 static float beta_density(float x, void *context) {
     (void)context;
     return tg_mul(tg_mul(tg_mul(x, x), x), tg_sub(1.0f, x));
@@ -81,7 +82,7 @@ tg_status fill_envelope(job *self, void *out, size_t count) {
     return tg_envelope_f32(&self->rng, out, count, &beta);
 }
 
-// 2 ln x - x, for x > 0.
+// The logarithm of the Gamma(3) density: 2 ln x - x, for x > 0.
 static float gamma_log_density(float x, void *context) {
     (void)context;
     const uint32_t bits = tg_float_bits(x);
@@ -93,7 +94,7 @@ static float gamma_log_density(float x, void *context) {
 
 tg_status fill_adaptive(job *self, void *out, size_t count) {
     if (!self->prepared) {
-        self->prepared = true; // the hull keeps any error
+        self->prepared = true; // after an error, the hull makes tg_adaptive_f32 return it
         (void)tg_hull_init(&self->method_data.hull, gamma_log_density, NULL, 0.0f,
                            tg_bits_float(TG_FLOAT_INFINITY), 2.0f);
     }

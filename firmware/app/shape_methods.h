@@ -1,4 +1,4 @@
-// The methods that give something other than a plain normal.
+// The methods whose samples are not simply independent and normal.
 #ifndef SHAPE_METHODS_H
 #define SHAPE_METHODS_H
 
@@ -6,13 +6,14 @@
 
 tg_status fill_truncated(job *self, void *out, size_t count);
 
-// Pairs with the settings' mean, sigma and correlation, one after another.
+// Writes correlated pairs, one after another, with the mean, sigma and correlation of the settings.
 tg_status fill_correlated(job *self, void *out, size_t count);
 
 // Noise added to a signal that alternates between mean + sigma and mean - sigma.
 tg_status fill_add_noise(job *self, void *out, size_t count);
 
-// The samplers that take callbacks, on examples: beta(4, 2) and gamma(3).
+// The samplers that take callbacks run fixed examples: Beta(4, 2) under an envelope, and Gamma(3)
+// by adaptive rejection.
 tg_status fill_envelope(job *self, void *out, size_t count);
 tg_status fill_adaptive(job *self, void *out, size_t count);
 

@@ -1,5 +1,5 @@
-// Cycle counts of library calls. Interrupts are masked during each, and only the cost of reading
-// the counter is subtracted: the call itself is counted.
+// Counts the cycles of library calls. Interrupts are masked during each call. Only the cost of
+// reading the counter is subtracted, so the count includes the call and the return.
 #ifndef TIMING_H
 #define TIMING_H
 
@@ -17,7 +17,7 @@ typedef struct {
 
 bool timing_counter_runs(void);
 
-// Seeds a job like `original`, and times that.
+// Starts a new job with the same settings as `original`, and times its seeding.
 tg_status timing_start(timing *, const job_method *, const job *original);
 
 // Times one more call.

@@ -6,12 +6,12 @@
 #include "frame.h"
 #include "timing.h"
 
-#define STEP_CYCLES (64u * CALL_SAMPLES) // a guess at the cycles of a step that is not timed
+#define STEP_CYCLES (64u * CALL_SAMPLES) // an estimate for a step that is not timed
 
 typedef enum { IDLE, READING, CHECKSUMMING, CHECKSUM_SENT, TIMING } activity;
 
 typedef struct {
-    read_request left;
+    read_request left; // the part that has not been sent yet
     uint16_t sequence;
 } queued_read;
 
@@ -34,8 +34,8 @@ static struct {
     timing timer;
 } task;
 
-// Since the last reply. Effort, in cycles, is counted beside the time because ticks are lost while
-// interrupts are masked.
+// How long the firmware has sent nothing. Cycles are counted as well as milliseconds, because
+// millisecond ticks are lost while interrupts are masked.
 static struct {
     uint32_t since;
     uint32_t cycles;
@@ -59,7 +59,7 @@ static void report_progress(uint16_t sequence, uint64_t done, uint32_t cycles) {
     }
 }
 
-// Ends the work and tells the host if the library returned an error.
+// Returns whether the status is TG_OK. If it is not, ends the work and sends the error to the host.
 static bool succeeded(uint16_t sequence, tg_status status) {
     if (status != TG_OK) {
         frame_refuse(sequence, REFUSED_STATUS, (int32_t)status);
@@ -205,7 +205,8 @@ refusal work_checksum(uint16_t sequence, const work_request *request) {
     if (!holds_job(request->key)) {
         return REFUSED_JOB;
     }
-    // A repeated request means that a reply was lost, which is no reason to start over.
+    // A repeated request means that a reply was lost. The checksum so far is still valid, so the
+    // work continues from there.
     if ((doing == CHECKSUMMING || doing == CHECKSUM_SENT) && sequence == task.sequence &&
         request->amount == task.request.amount) {
         doing = CHECKSUMMING;

@@ -1,4 +1,5 @@
-// Samplers that the firmware runs for comparison. They are no part of the library or the twin.
+// Samplers that the firmware runs for comparison. They are not part of the library, and the Python
+// package does not have them.
 #ifndef BENCH_METHODS_H
 #define BENCH_METHODS_H
 
@@ -16,7 +17,8 @@ tg_status fill_textbook_box_muller(job *self, void *samples, size_t count);
 tg_status fill_textbook_polar(job *self, void *samples, size_t count);
 tg_status fill_moro(job *self, void *samples, size_t count);
 
-// In peers/, built for `tinygauss bench --peers`.
+// The samplers of other libraries and papers. They are in peers/, and are built only for
+// `tinygauss bench --peers`.
 tg_status fill_marsaglia_tsang(job *self, void *samples, size_t count);
 tg_status fill_marsaglia_tsang_shr3(job *self, void *samples, size_t count);
 tg_status fill_libstdcxx(job *self, void *samples, size_t count);

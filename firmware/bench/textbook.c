@@ -1,5 +1,6 @@
-// Box-Muller and polar as books print them, on newlib's logf, sinf and cosf. They make N(0,1)
-// whatever the job's mean and sigma, and an odd count drops a sample.
+// Box-Muller and polar as textbooks give them, using newlib's logf, sinf and cosf. They ignore the
+// job's mean and sigma, and make N(0,1) samples. With an odd count, the second sample of the last
+// pair is dropped.
 #include "bench_methods.h"
 #include "xoshiro.h"
 

@@ -4,7 +4,8 @@
 
 #include "job.h"
 
-// It runs in the four words that tg_seed has filled, so a copy of the job still resumes.
+// Its state is the four words of a tg_mwc that tg_seed has filled. So it is part of the job, and a
+// copy of the job continues the same sequence.
 typedef tg_mwc xoshiro;
 
 static inline uint32_t rotate_left(uint32_t word, unsigned bits) {

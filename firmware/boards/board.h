@@ -11,8 +11,8 @@
 typedef enum {
     BOARD_CLOCK_EXTERNAL, // PLL from the crystal or the ST-LINK's clock
     BOARD_CLOCK_INTERNAL, // PLL from the RC oscillator: the external clock did not start
-    BOARD_CLOCK_NO_PLL,   // the RC oscillator alone: the PLL did not lock
-    BOARD_CLOCK_EMULATED, // no clock controller, as in QEMU
+    BOARD_CLOCK_NO_PLL,   // the RC oscillator alone: the PLL or over-drive did not start
+    BOARD_CLOCK_EMULATED, // there is no clock controller, as in QEMU
 } board_clock_source;
 
 typedef struct {
@@ -24,33 +24,35 @@ typedef struct {
 // Starts the clocks, the cycle counter and the UART at BOARD_START_BAUD.
 board_info board_init(void);
 
-// Takes the oldest received byte, if there is one. Bytes are buffered by an interrupt, so they
-// survive a long board_write. An overrun loses bytes and nothing else.
+// Takes the oldest received byte, or returns false if there is none. An interrupt buffers the
+// bytes, so they are not lost during a long board_write. An overrun loses some bytes, and reception
+// then continues.
 bool board_read(uint8_t *byte);
 
-// Returns once the UART has taken the last byte.
+// Sends the bytes. Returns when the UART has accepted the last one, or has timed out.
 void board_write(const uint8_t *bytes, size_t count);
 
-// Whether the UART's divider comes within 2% of this rate.
+// Whether the UART can run within 2% of this baud rate.
 bool board_baud_possible(uint32_t baud);
 
-// Finishes sending, then changes to a possible rate.
+// Finishes sending, then changes the baud rate. The rate must pass board_baud_possible.
 void board_set_baud(uint32_t baud);
 
-// Milliseconds since board_init, derived from the core clock. Wraps.
+// Milliseconds since board_init, derived from the core clock. The count wraps at 2^32.
 uint32_t board_millis(void);
 
-// The DWT cycle counter. Wraps; constant where there is none.
+// Reads the DWT cycle counter, which wraps at 2^32. Returns a constant if the core has no counter.
 uint32_t board_cycles(void);
 
-// Masks or unmasks interrupts, so that a timing holds only the code under test.
+// Masks or unmasks interrupts, so that a timing includes only the code under test.
 void board_interrupts(bool enabled);
 
 // Sleeps until the next interrupt: a received byte or the millisecond tick.
 void board_idle(void);
 
-// Supplied by the application. Called on a processor fault with the faulting instruction's address
-// and the Configurable Fault Status Register; the board resets when it returns.
+// The application supplies this function. The board calls it on a processor fault, with the address
+// of the faulting instruction and the Configurable Fault Status Register. When it returns, the
+// board resets.
 void app_fault(uint32_t address, uint32_t status);
 
 #endif

@@ -10,12 +10,12 @@
 #define LAYER_AREA 9.91256303526217e-3
 
 static struct {
-    uint32_t inner; // a word below this lies under the next layer up
-    float width;    // of one unit of the word
+    uint32_t inner; // a smaller |word| is within the next layer's width, and needs no test
+    float width;    // x = word * width
 } layers[LAYERS];
 static float heights[LAYERS];
 
-// The job's first, empty fill gets here, so this is never timed.
+// This runs when the job starts, in its fill of 0 samples. So it is never part of a timing.
 static void build_layers(void) {
     double x = TAIL_START;
     const double base = LAYER_AREA / exp(-x * x / 2);
@@ -32,7 +32,7 @@ static void build_layers(void) {
     }
 }
 
-// SHR3 is the paper's own source. It is known to be flawed, but nothing is faster.
+// SHR3 is the uniform generator that the paper uses. It has known flaws, but it is the fastest.
 TG_INLINE uint32_t next_word(tg_mwc *source, bool shr3) {
     if (!shr3) {
         return tg_mwc_next(source);
@@ -53,7 +53,7 @@ TG_INLINE float next_normal(tg_mwc *source, bool shr3) {
         const int32_t word = (int32_t)next_word(source, shr3);
         const int32_t layer = word & (LAYERS - 1);
         const float x = (float)word * layers[layer].width;
-        const uint32_t size = (uint32_t)(word ^ (word >> 31)); // |word| within 1, in one cycle
+        const uint32_t size = (uint32_t)(word ^ (word >> 31)); // |word| or 1 less, in one cycle
         if (!TG_RARELY(size >= layers[layer].inner)) {
             return x;
         }

@@ -1,5 +1,5 @@
-// NumPy's float32 Ziggurat. numpy_normal.h is cut from NumPy's source distribution at benchmark
-// time; here is what it expects around it.
+// NumPy's float32 Ziggurat. The benchmark extracts numpy_normal.h from NumPy's source distribution.
+// This file supplies the definitions that it needs.
 #include "bench_methods.h"
 #include "tg_mwc.h"
 

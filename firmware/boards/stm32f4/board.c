@@ -46,10 +46,12 @@ void board_idle(void) {
     if (!(DCB_DEMCR & DCB_DEMCR_TRCENA)) {
         start_cycle_counter();
     }
-    // Without this bit a debugger may fail to attach to the sleeping core, and so to flash it. It
-    // is set before every sleep, because some debuggers clear it as they detach. QEMU ignores it.
+    // Without this bit, a debugger may be unable to attach to the sleeping core and flash it. The
+    // bit is set before every sleep, because some debuggers clear it as they detach. QEMU ignores
+    // it.
     DBGMCU_CR |= DBGMCU_CR_DBG_SLEEP;
-    // A masked interrupt still ends WFI, so a byte that arrives after the check is not slept on.
+    // Interrupts are masked between the check and WFI. A masked interrupt still ends WFI, so a byte
+    // that arrives just after the check wakes the core at once.
     board_interrupts(false);
     if (!uart_has_input()) {
         // The NOPs are ST's remedy for the erratum "Debugging Sleep/Stop mode with WFE/WFI entry".

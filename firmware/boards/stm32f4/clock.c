@@ -5,8 +5,8 @@
 #define HSI_MHZ 16u
 #define STM32F2_DEVICE_ID 0x411u
 
-// The core runs at source / M * N / P. An input, source / M, of 2 MHz has the least jitter; an odd
-// source such as 25 MHz gets 1 MHz.
+// The core runs at source / M * N / P. The PLL has the least jitter when its input, source / M, is
+// 2 MHz. A source with an odd number of MHz, such as 25, uses an input of 1 MHz.
 #define PLL_INPUT_MHZ (2u - BOARD_EXTERNAL_MHZ % 2u)
 #define PLL_VCO_MHZ (2u * BOARD_CORE_MHZ)
 #define PLL_N (PLL_VCO_MHZ / PLL_INPUT_MHZ)
@@ -14,7 +14,8 @@
 // The Q output is unused, but may not exceed 48 MHz.
 #define PLL_Q ((PLL_VCO_MHZ + 47u) / 48u)
 
-_Static_assert(PLL_VCO_MHZ >= 100 && PLL_VCO_MHZ <= 432, "BOARD_CORE_MHZ is beyond the PLL");
+_Static_assert(PLL_VCO_MHZ >= 100 && PLL_VCO_MHZ <= 432,
+               "BOARD_CORE_MHZ is outside the PLL's range of 50 to 216");
 
 enum { SYSTEM_CLOCK_HSI = 0, SYSTEM_CLOCK_PLL = 2 };
 
@@ -65,7 +66,7 @@ static bool start_pll(bool external) {
     if (!wait_until_set(&RCC_CR, RCC_CR_PLLRDY)) {
         return false;
     }
-    // ST's own code goes on without this flag, so its absence is no failure.
+    // ST's own code continues without this flag, so a timeout here is not an error.
     wait_until_set(&PWR_CSR, PWR_CSR_VOSRDY);
     return true;
 }
@@ -102,13 +103,13 @@ static clock_rates full_speed(board_clock_source source) {
 }
 
 clock_rates clock_start(void) {
-    // A chip that executes this has an oscillator running.
+    // A real chip has at least one oscillator running. If none is ready, this is an emulator.
     if ((RCC_CR & (RCC_CR_HSIRDY | RCC_CR_HSERDY)) == 0) {
         return full_speed(BOARD_CLOCK_EMULATED);
     }
     run_from_hsi(); // a debugger may have started the PLL to program the flash faster
 
-    // Well ahead of the switch, since a divider takes up to 16 cycles to apply.
+    // Set the dividers well before the switch to the PLL: they take up to 16 cycles to apply.
     divide_bus_clocks();
     bool external = start_external_clock();
     if (start_pll(external) && (!BOARD_OVER_DRIVE || enter_over_drive()) && prepare_flash() &&

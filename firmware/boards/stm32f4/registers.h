@@ -1,5 +1,5 @@
-// Every register and field that the firmware uses, under the names of ST's and Arm's manuals.
-// A field is given by its mask. The tests hold each line against the vendor's description.
+// Every register and field that the firmware uses, with the names from ST's and Arm's manuals. A
+// field is defined as its mask. The tests compare each line with the vendor's description.
 #ifndef REGISTERS_H
 #define REGISTERS_H
 
@@ -8,7 +8,7 @@
 #define REGISTER(address) (*(volatile uint32_t *)(address))
 #define BITS(lowest, width) (((1u << (uint32_t)(width)) - 1u) << (uint32_t)(lowest))
 
-// A value moved into place in the field with this mask.
+// Shifts a value to the position of the field that has this mask.
 #define FIELD(mask, value) ((uint32_t)(value) * ((mask) & (0u - (mask))))
 
 #define RCC_CR REGISTER(0x40023800u)

@@ -1,4 +1,4 @@
-// The vector table, the way from reset to main, and the way from a fault to reset.
+// The vector table, the reset handler, and the fault handler, which reports a fault and resets.
 #include <string.h>
 
 #include "stm32f4.h"
@@ -37,8 +37,9 @@ __attribute__((used, noreturn)) static void report_fault(uint32_t address) {
     restart();
 }
 
-// The core has pushed the faulting address as the seventh word, unless the stack overflowed: the
-// address is then given as 0. With under 2 KB of stack left, the report starts a fresh one.
+// On a fault, the core pushes the address of the faulting instruction as the seventh word on the
+// stack. After a stack overflow that word cannot be read, so the address is reported as 0. If less
+// than 2 KB of stack is left, the stack pointer is reset to the top before the report is sent.
 __attribute__((naked)) static void fault_handler(void) {
     __asm__ volatile("movs r0, #0\n"
                      "ldr r1, =stack_bottom\n"
@@ -53,8 +54,8 @@ __attribute__((naked)) static void fault_handler(void) {
                      ".ltorg");
 }
 
-// MemManage, BusFault and UsageFault stay disabled and so arrive as HardFault, as does any
-// exception whose entry is empty.
+// MemManage, BusFault and UsageFault stay disabled, so they arrive as HardFault. So does any
+// exception that has no handler in this table.
 __attribute__((section(".vectors"), used)) static const struct {
     void *initial_stack;
     handler reset, nmi, hard_fault, unused[11], systick, interrupts[USART2_IRQ + 1];

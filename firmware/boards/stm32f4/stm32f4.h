@@ -1,4 +1,4 @@
-// What the files of the STM32F4 support share.
+// Declarations shared by the STM32F4 source files.
 #ifndef STM32F4_H
 #define STM32F4_H
 
@@ -13,11 +13,13 @@
 
 #define MHZ 1000000u
 
-// A poll takes 7 cycles or more, so this is over 100 ms at 16 MHz, which is what ST allows a
-// crystal, and 10 ms at 180 MHz, several bytes at the lowest baud rate.
+// One poll takes at least 7 cycles. At 16 MHz this limit is therefore over 100 ms, the time that ST
+// allows for a crystal to start. At 180 MHz it is 10 ms, enough for several bytes at the lowest
+// baud rate.
 #define POLL_LIMIT (1u << 18u)
 
-// Whether the masked bits took this value in time. The firmware waits in no other way.
+// Polls until the masked bits equal `value`, and returns false on a timeout. Every wait for a
+// register goes through this function, so none can hang.
 static inline bool wait_for(const volatile uint32_t *reg, uint32_t mask, uint32_t value) {
     for (uint32_t polls = POLL_LIMIT; polls != 0; polls--) {
         if ((*reg & mask) == value) {
@@ -35,7 +37,8 @@ static inline void set_field(volatile uint32_t *reg, uint32_t mask, uint32_t val
     *reg = (*reg & ~mask) | FIELD(mask, value);
 }
 
-// A peripheral ignores writes for a few cycles after its clock starts; reading back covers them.
+// A peripheral ignores writes for a few cycles after its clock starts. Reading the register back
+// takes long enough to cover them.
 static inline void enable_peripheral(volatile uint32_t *reg, uint32_t mask) {
     *reg |= mask;
     (void)*reg;

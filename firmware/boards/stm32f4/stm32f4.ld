@@ -1,11 +1,11 @@
-/* One layout for every STM32F4. The regions are the family's largest; the assertions at the end
-   apply the board's own sizes. QEMU has no CCM RAM, so it is not used. */
+/* One layout for every STM32F4. The regions have the largest sizes in the family, and the
+   assertions at the end check the board's own sizes. CCM RAM is not used: QEMU has none. */
 ENTRY(reset_handler)
 
 MEMORY
 {
     FLASH (rx) : ORIGIN = 0x08000000, LENGTH = 2048K
-    /* The stack comes first, so that an overflow leaves RAM and faults instead of spoiling data. */
+    /* The stack is at the bottom of RAM, so an overflow faults instead of overwriting data. */
     STACK (rw) : ORIGIN = 0x20000000, LENGTH = 16K
     RAM (rw) : ORIGIN = 0x20000000 + 16K, LENGTH = 368K
 }

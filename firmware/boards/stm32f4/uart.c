@@ -1,4 +1,4 @@
-// USART2 on PA2 (TX) and PA3 (RX): 8 data bits, no parity, 1 stop bit, 16 samples a bit.
+// USART2 on PA2 (TX) and PA3 (RX): 8 data bits, no parity, 1 stop bit, oversampling by 16.
 #include "stm32f4.h"
 
 #define LOWEST_BAUD 9600u
@@ -41,7 +41,8 @@ void uart_start(clock_rates clock) {
 
 void usart2_handler(void) {
     if (bytes_received - bytes_taken == INPUT_BYTES) {
-        // Leave the byte in the UART until board_read makes room. An emulator then holds back.
+        // The buffer is full. Leave the byte in the UART, and disable this interrupt until
+        // board_read makes room. An emulator sends no more bytes until then.
         NVIC_ICER1 = INTERRUPT_MASK;
         return;
     }
@@ -72,7 +73,8 @@ bool board_read(uint8_t *byte) {
 }
 
 static bool ready_to_send(void) {
-    // QEMU sends within the write, and takes twice as long again to answer a read of the status.
+    // QEMU has sent a byte by the time the write ends, so there is no need to wait. Reading the
+    // status there would take twice as long as the write itself.
     return emulated || wait_until_set(&USART2_SR, USART2_SR_TXE);
 }
 
