@@ -13,7 +13,7 @@
 #define DAC_DHR12L1 (*(volatile uint32_t *)0x4000740c)
 
 enum { RATE_HZ = 32000, HALF = 256 };
-enum { SIGMA = 4096 }; // an eighth of full scale; the rare sample past it would saturate
+enum { SIGMA = 4096 }; // an eighth of full scale, so only a sample beyond 8 sigma saturates
 
 static int16_t buffer[2 * HALF];
 static atomic_uint filled, played; // counts of samples, which may wrap
@@ -36,11 +36,11 @@ static void refill(tg_rng *rng) {
 }
 
 static void start_dac(void) {
-    RCC_AHB1ENR |= 1u << 0;  // GPIOA's clock
-    RCC_APB1ENR |= 1u << 29; // the DAC's clock
-    (void)RCC_APB1ENR;       // gives the clocks time to start
-    GPIOA_MODER |= 3u << 8;  // PA4 is analogue
-    DAC_CR = 1u << 0;        // channel 1 is on
+    RCC_AHB1ENR |= 1u << 0;  // enable GPIOA's clock
+    RCC_APB1ENR |= 1u << 29; // enable the DAC's clock
+    (void)RCC_APB1ENR;       // give the clocks time to start
+    GPIOA_MODER |= 3u << 8;  // set PA4 to analogue mode
+    DAC_CR = 1u << 0;        // enable channel 1
 }
 
 int main(void) {

@@ -1,4 +1,5 @@
-// An IMU at rest, with white noise and a wandering bias on each axis. Prints 10 minutes as CSV.
+// Simulates an inertial measurement unit (IMU) at rest. Each axis has white noise, and a bias that
+// drifts as a random walk. Prints 10 minutes of readings as CSV.
 #include <math.h>
 #include <stdio.h>
 
@@ -12,8 +13,9 @@ typedef struct {
     tg_rng rng;
 } sensor;
 
-// Takes a data sheet's figures: noise density in units/sqrt(Hz), bias walk in units/sqrt(s).
-// With a stream to each sensor, adding one leaves the others' noise as it was.
+// Takes the figures of a data sheet: noise density in units/sqrt(Hz), and bias random walk in
+// units/sqrt(s). Each sensor has its own stream, so adding a sensor does not change the noise of
+// the others.
 static sensor make_sensor(float noise_density, float bias_walk, uint32_t stream) {
     const float root_rate = sqrtf(RATE_HZ);
     sensor made = {.noise_sigma = noise_density * root_rate, .walk_sigma = bias_walk / root_rate};

@@ -1,5 +1,5 @@
-// An interrupt and the main loop each draw from a stream of their own. They need no lock, and each
-// gets the same samples wherever the interrupts fall.
+// An interrupt handler and the main loop each draw from their own stream. They need no lock, and
+// each gets the same samples whenever the interrupts happen.
 #include <stdio.h>
 
 #include "cortex_m/systick.h"
@@ -43,7 +43,8 @@ int main(void) {
     while (ticks < TICKS) {
     }
 
-    // tinygauss.Generator(SEED, stream) replays either stream in Python, up to this next sample.
+    // In Python, tinygauss.Generator(SEED, stream) gives the same samples as either stream. To
+    // check that, compare the next sample of each, which is printed here.
     printf("main loop: %d samples, power %.5f, next %.9g\n", BLOCK * BLOCKS, main_power,
            tg_normal(&main_rng));
     printf("interrupt: %d samples, power %.5f, next %.9g\n", ticks, interrupt_power,

@@ -1,4 +1,4 @@
-"""Checks a generator of your own from pytest. Put yours in the place of `my_noise`."""
+"""Checks a generator of your own from pytest. Replace `my_noise` with yours."""
 
 import numpy as np
 import pytest
@@ -14,12 +14,12 @@ def my_noise(seed, count, mean, sigma):
 
 @pytest.mark.parametrize(("mean", "sigma"), [(0, 1), (20, 0.5)])
 def test_my_noise_is_normal(mean, sigma):
-    # Fix the seed: one seed in a thousand fails by chance.
+    # Use a fixed seed: even a correct generator fails for about one seed in a thousand.
     tinygauss.assert_normal(my_noise(1, 1_000_000, mean, sigma), mean, sigma)
 
 
 def test_the_sum_of_twelve_uniforms_is_caught():
-    """This shortcut has the right mean and variance, and too thin tails."""
+    """This shortcut has the right mean and variance, but its tails are too thin."""
     samples = np.random.default_rng(1).random((12, 1_000_000)).sum(axis=0) - 6
     with pytest.raises(AssertionError, match="kurtosis"):
         tinygauss.assert_normal(samples)

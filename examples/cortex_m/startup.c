@@ -1,5 +1,5 @@
-// The least that starts a Cortex-M4F. Output and exit status reach QEMU, or a debugger, by
-// semihosting. Your project has start-up code of its own.
+// Minimal start-up code for a Cortex-M4F. Output and the exit status go to QEMU, or to a debugger,
+// by semihosting. In your own project, use the start-up code that you already have.
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,7 +14,7 @@ void initialise_monitor_handles(void);
 int main(void);
 
 void Reset_Handler(void) {
-    CPACR |= 0xfu << 20; // the FPU is on
+    CPACR |= 0xfu << 20; // enable the FPU
     __asm__ volatile("dsb\n isb" ::: "memory");
     memcpy(data_start, data_image, (size_t)(data_end - data_start));
     memset(bss_start, 0, (size_t)(bss_end - bss_start));

@@ -1,5 +1,5 @@
 // Prints a noisy reading every 20 ms, for Tools > Serial Plotter.
-// On an AVR the tables take 4.2 KB of RAM: a Mega has room, an Uno has not.
+// On an AVR the tables take 4.2 KB of RAM. A Mega has enough RAM for that, but an Uno does not.
 #include <tinygauss.h>
 
 tg_rng rng;
