@@ -10,6 +10,10 @@ PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 
 .PHONY: run test lint bench figures tables format dist setup setup-dev
 
+# Each edit of the C adds firmware images, so development has a cache of its own.
+DEV_CACHE := $(CURDIR)/.venv/cache
+test lint bench figures: export TINYGAUSS_CACHE ?= $(DEV_CACHE)
+
 run: setup
 	@$(BIN)/tinygauss run
 
@@ -61,4 +65,5 @@ $(BIN)/pip:
 .venv/installed-dev: $(TWIN) | $(BIN)/pip
 	@echo "Installing tinygauss, its Python dependencies and the test tools into .venv"
 	@$(PIP) --editable '.[dev]'
+	@rm -rf "$(DEV_CACHE)/images"
 	@touch $@ .venv/installed

@@ -5,9 +5,8 @@ from tinygauss.toolchain import firmware
 
 
 @pytest.fixture
-def sources(tmp_path, monkeypatch):
+def sources(tmp_path, empty_cache):
     """The probe's sources to change at will, and an empty cache. Both paths have spaces."""
-    monkeypatch.setenv("TINYGAUSS_CACHE", str(tmp_path / "my cache"))
     return probe_sources(tmp_path / "my firmware")
 
 

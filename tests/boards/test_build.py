@@ -1,7 +1,6 @@
 """firmware.build: what it makes, when it builds again, and what it says when it cannot."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -81,20 +80,29 @@ def test_an_edit_during_the_build_is_not_filed_under_the_old_sources(
     assert not (compilations[0] / "firmware.elf").exists()
 
 
-def test_old_images_go_unless_they_are_in_use(sources, compilations, monkeypatch):
-    monkeypatch.setattr(firmware, "KEPT_IMAGES", 3)
-    in_use = firmware.build(sources=sources)
-    os.utime(in_use.parent, (0, 0))
-    images = in_use.parents[1]
-    for age in range(1, 6):
-        ended = images / f"board-{age}"
-        ended.mkdir()
-        (ended / "1.claim").touch()
-        os.utime(ended, (100 - age, 100 - age))
-    newest = firmware.build(optimize="-O0", sources=sources)
-    kept = {in_use.parent, newest.parent, images / "board-1", images / "board-2"}
-    assert set(images.iterdir()) == kept
-    assert in_use.exists()
+def test_an_interrupted_build_is_done_again(sources, monkeypatch):
+    compile_all = firmware._compile
+
+    def interrupt(*arguments):
+        (compile_all(*arguments) / "firmware.elf").write_text("half an image")
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(firmware, "_compile", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            firmware.build(sources=sources)
+    assert firmware.build(sources=sources).read_bytes().startswith(b"\x7fELF")
+
+
+def test_the_cache_keeps_no_object_files(sources):
+    entry = firmware.build(sources=sources).parent
+    kept = {path.name for path in entry.rglob("*") if path.is_file()} - {"build.lock"}
+    assert kept == {"firmware.elf", "firmware.map", "compile_commands.json"}
+
+
+def test_later_builds_leave_an_image_in_place(sources, compilations):
+    images = [firmware.build(defines={"TG_DEFINES": f"A={n}"}, sources=sources) for n in range(40)]
+    assert all(image.exists() for image in images)
 
 
 @pytest.mark.parametrize(

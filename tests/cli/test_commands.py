@@ -34,6 +34,7 @@ def test_run_verifies_times_and_reports(tinygauss, tmp_path):
     assert "textbook-polar" in (tmp_path / "tinygauss-report.html").read_text()
 
 
+@pytest.mark.usefixtures("empty_cache")
 def test_firmware_with_a_fault_too_small_to_see_fails_by_checksum(tinygauss, tmp_path):
     sources = shutil.copytree(firmware.SOURCES, tmp_path / "firmware")
     edge = sources / "lib/tinygauss/src/tg_ziggurat_edge.c"

@@ -1,4 +1,8 @@
-"""Builds firmware images with CMake, and keeps the recent ones in the user's cache."""
+"""Builds firmware images with CMake, and keeps them in the user's cache.
+
+Each cache entry is a folder, named by a digest of the sources, the options and the compiler.
+A finished entry is never changed or deleted, so any process can use it without a lock.
+"""
 
 import hashlib
 import os
@@ -7,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import platformdirs
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import FileLock
 
 from tinygauss.errors import ToolError
 from tinygauss.toolchain import tools
@@ -15,16 +19,11 @@ from tinygauss.toolchain.boards import DEFAULT_BOARD, SOURCES, find_board
 
 __all__ = ["SOURCES", "build", "cache_folder"]
 
-KEPT_IMAGES = 32
-
 _HINTS = {
     r"(stdint|string|math)\.h: No such file|cannot find -l[cm]\b": (
         f"the compiler's C library is missing: {tools.remedy(tools.COMPILER)}"
     )
 }
-
-# A process holds a lock in each cache entry that it was given, until it ends.
-_claims: dict[Path, BaseFileLock] = {}
 
 
 def cache_folder() -> Path:
@@ -42,8 +41,8 @@ def build(
 ) -> Path:
     """The ELF image for a board, built unless it is in the cache.
 
-    `optimize` replaces the -O2 of build.json, and `defines` are CMake cache variables. Beside the
-    image lie firmware.map and compile_commands.json. They stay at least until this process ends.
+    `optimize` replaces the -O2 of build.json, and `defines` are CMake cache variables.
+    The image's folder also holds firmware.map and compile_commands.json.
     """
     compiler = tools.require(tools.COMPILER)
     variables = {"TG_BOARD": find_board(board).name, "CMAKE_C_COMPILER": compiler.as_posix()}
@@ -56,15 +55,14 @@ def build(
             key = _fingerprint(sources, compiler, variables)
             entry = cache_folder() / "images" / f"{board}-{key}"
             image = entry / "firmware.elf"
-            _claim(entry)
+            entry.mkdir(parents=True, exist_ok=True)
             with FileLock(entry / "build.lock"):
                 if image.exists():
                     return image
                 folder = _compile(sources, entry, variables)
-                # An image of files that were edited meanwhile does not belong under this key.
+                # If a source was edited during the build, the key is out of date: build again.
                 if key == _fingerprint(sources, compiler, variables):
-                    for name in ("compile_commands.json", "firmware.map", image.name):
-                        (folder / name).replace(entry / name)
+                    _keep_results(folder, entry)
                     return image
     except OSError as error:
         raise ToolError(
@@ -84,7 +82,7 @@ def _fingerprint(sources: Path, compiler: Path, variables: Mapping[str, str]) ->
 
 def _compile(sources: Path, entry: Path, variables: Mapping[str, str]) -> Path:
     folder = entry / "build"
-    shutil.rmtree(folder, ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)  # an interrupted build may have left files
     cmake, ninja = tools.require("cmake"), tools.require("ninja")
     options = [f"-D{name}={value}" for name, value in variables.items()]
     options += ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja.as_posix()}"]
@@ -98,32 +96,10 @@ def _compile(sources: Path, entry: Path, variables: Mapping[str, str]) -> Path:
     return folder
 
 
-def _claim(entry: Path) -> None:
-    """Mark an entry as in use, and make room for it if it is new."""
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(entry.parent.with_suffix(".lock")):
-        is_new = not entry.exists()
-        entry.mkdir(exist_ok=True)
-        os.utime(entry)
-        claim = entry / f"{os.getpid()}.claim"
-        if is_new or claim not in _claims:
-            _in_use(entry)  # drops the claims of processes that have ended
-            _claims.pop(claim, None)
-            _claims[claim] = FileLock(claim, thread_local=False)
-            _claims[claim].acquire()
-        if is_new:
-            newest_first = sorted(entry.parent.glob("*-*"), key=os.path.getmtime, reverse=True)
-            for old in newest_first[KEPT_IMAGES:]:
-                if not _in_use(old):
-                    shutil.rmtree(old, ignore_errors=True)
-
-
-def _in_use(entry: Path) -> bool:
-    for claim in entry.glob("*.claim"):
-        try:
-            with FileLock(claim, timeout=0):
-                pass
-        except Timeout:
-            return True
-        claim.unlink(missing_ok=True)
-    return False
+def _keep_results(folder: Path, entry: Path) -> None:
+    """Move the results out of the build folder, and delete the object files."""
+    # The image comes last, because an entry counts as finished once it has an image.
+    for name in ("compile_commands.json", "firmware.map", "firmware.elf"):
+        (folder / name).replace(entry / name)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(exist_ok=True)  # clang-tidy enters it, because compile_commands.json names it
