@@ -2,26 +2,23 @@
 
 import functools
 import re
-import subprocess
-import sys
-import tarfile
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
 import platformdirs
 from filelock import FileLock
 
 from tinygauss.files import write_file
+from tinygauss.toolchain.download import SourceDistribution, download_files
 
 FILES = {
     "STM32F407": "STM32F40x.svd",
     "STM32F411": "STM32F411xx.svd",
     "STM32F446": "STM32F446x.svd",
 }
-REQUIREMENT = (
-    "cmsis-svd==0.4 --hash=sha256:b5f439fc6bbc43c9b56dd822f1f764359d503c685a42f913a1cfc2a3c6c42b2c"
+SOURCE = SourceDistribution(
+    "cmsis-svd", "0.4", "b5f439fc6bbc43c9b56dd822f1f764359d503c685a42f913a1cfc2a3c6c42b2c"
 )
 
 
@@ -61,15 +58,10 @@ def _number(element, tag):
 
 def _download():
     folder = platformdirs.user_cache_path("tinygauss-tests", ensure_exists=True)
-    with FileLock(folder / "svd.lock"), tempfile.TemporaryDirectory() as scratch:
-        missing = {name for name in FILES.values() if not (folder / name).exists()}
+    with FileLock(folder / "svd.lock"):
+        missing = [name for name in FILES.values() if not (folder / name).exists()]
         if missing:
-            Path(scratch, "wanted.txt").write_text(REQUIREMENT)
-            pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps"]
-            subprocess.run([*pip, "-r", "wanted.txt"], cwd=scratch, check=True)
-            with tarfile.open(next(Path(scratch).glob("*.tar.gz")), "r|gz") as archive:
-                for member in archive:
-                    name = PurePosixPath(member.name).name
-                    if name in missing:
-                        write_file(folder / name, archive.extractfile(member).read())
+            files = download_files(SOURCE, [f"cmsis_svd/data/STMicro/{name}" for name in missing])
+            for path, content in files.items():
+                write_file(folder / PurePosixPath(path).name, content)
     return folder
