@@ -1,9 +1,10 @@
-# Every target sets up what it needs: system packages, then the virtual environment.
+# Every target first installs what it needs: system packages, then the virtual environment.
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-# The twin is compiled from these, so a change to one reinstalls the package.
+# The twin is the C library built into the Python package. It is compiled from these files, so a
+# change to any of them reinstalls the package.
 TWIN := pyproject.toml CMakeLists.txt $(wildcard host/twin/*.* firmware/app/job.* \
         firmware/app/*methods.* firmware/lib/tinygauss/*/*)
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
@@ -31,7 +32,7 @@ format: setup-dev
 	$(BIN)/ruff format
 	$(BIN)/python scripts/lint_c.py --format
 
-# Compares the modelled figures with the docs; `make figures` rewrites them there.
+# Checks the figures in docs/performance.md against the cycle model. `make figures` updates them.
 bench: setup-dev
 	$(BIN)/python benchmarks/performance.py
 

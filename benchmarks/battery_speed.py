@@ -1,6 +1,7 @@
-"""The battery's speed and memory on this host: python benchmarks/battery_speed.py [-n 1e9]
+"""Speed and memory of the statistical tests: python benchmarks/battery_speed.py [-n 1e9]
 
-With --box-muller, it runs Box-Muller from 24-bit uniforms instead, a fault that takes a deep run.
+With --box-muller, it tests a faulty sampler instead: Box-Muller from 24-bit uniform numbers.
+Only a very long run finds that fault.
 """
 
 import argparse
@@ -34,7 +35,7 @@ def deep_run(draw, count):
     print(
         result.summary, *(f"{c.finding} (p = {c.p_value:.1g})" for c in result.failures), sep="\n"
     )
-    print(f"{wall:.1f} s wall, {cpu:.1f} s CPU, making the samples included; {megabytes:.0f} MB")
+    print(f"{wall:.1f} s wall, {cpu:.1f} s CPU, including sample generation; {megabytes:.0f} MB")
     return count / wall
 
 
@@ -51,7 +52,7 @@ def battery_alone():
     }
     for name, (samples, options) in cases.items():
         _, _, cpu = timed(lambda s=samples, o=options: verify([s] * 24, **o))
-        print(f"{name}: {cpu / 24 / len(z) * 1e9:.1f} ns of CPU a sample")
+        print(f"{name}: {cpu / 24 / len(z) * 1e9:.1f} ns of CPU per sample")
     for count in 100, 10**4, 10**6:
         cpu = min(timed(lambda n=count: verify(z[:n]))[2] for _ in range(5))
         print(f"{count:,} samples: {cpu * 1e3:.0f} ms of CPU")
@@ -66,7 +67,7 @@ def kstest_rate():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-n", type=float, default=1e9, help="samples in the deep run")
+    parser.add_argument("-n", type=float, default=1e9, help="the number of samples in the long run")
     parser.add_argument("--box-muller", action="store_true")
     options = parser.parse_args()
     if options.box_muller:
@@ -75,7 +76,7 @@ def main():
         deep_run(box_muller_24_bit, int(options.n))
         return
     rate = deep_run(lambda rng, size: rng.standard_normal(size, dtype=np.float32), int(options.n))
-    print(f"{rate / kstest_rate():.1f} times the samples a second of scipy.stats.kstest")
+    print(f"{rate / kstest_rate():.1f} times as fast as scipy.stats.kstest")
     battery_alone()
 
 

@@ -1,4 +1,4 @@
-"""How often the battery fails good samples: python benchmarks/calibration.py [--scale 0.1]"""
+"""False-alarm rate of the statistical tests: python benchmarks/calibration.py [--scale 0.1]"""
 
 import argparse
 import sys
@@ -25,7 +25,7 @@ GROUPS = {
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scale", type=float, default=1, help="share of the full number of runs")
+    parser.add_argument("--scale", type=float, default=1, help="fraction of the runs to do")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 

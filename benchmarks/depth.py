@@ -1,4 +1,7 @@
-"""The deep runs of docs/verification.md: depth.py [METHOD...] prints a row for each method."""
+"""Tests 10^10 samples or more of each method: python benchmarks/depth.py [METHOD...]
+
+Prints one row for each method, for the table in docs/verification.md.
+"""
 
 import sys
 

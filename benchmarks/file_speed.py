@@ -27,7 +27,7 @@ def report(name: str, count: int, work: Callable[[], object]) -> None:
     rate = count / (time.process_time() - start) / 1e6
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"{name:32}{rate:8.1f} M a CPU second, peak so far {megabytes:4.0f} MB")
+    print(f"{name:32}{rate:8.1f} M per CPU second, peak so far {megabytes:4.0f} MB")
 
 
 def count_samples(path: Path, dtype: str | None = None) -> int:

@@ -1,4 +1,4 @@
-"""Tables in the docs that a benchmark writes: each lies between two comments that name it."""
+"""Reads and writes generated tables in the docs, between <!-- NAME --> and <!-- end -->."""
 
 import re
 from collections.abc import Iterable, Sequence

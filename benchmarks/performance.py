@@ -1,6 +1,7 @@
-"""Holds docs/performance.md against the cycle model. With --write, brings the page up to date.
+"""Checks docs/performance.md against the cycle model. With --write, updates the page.
 
-Modelled figures repeat exactly, so a change of more than 2% is a change in the code or compiler.
+The model gives the same figures on every run. A difference of more than 2% fails the check: it
+means that the code or the compiler has changed.
 """
 
 import re
@@ -27,7 +28,8 @@ PAGE = ROOT / "docs" / "performance.md"
 TOLERANCE = 0.02
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
-# What the model cannot tell: use, tail reach and error, which docs/methods.md derives.
+# The columns that the model cannot measure: what to use the method for, how far into the tail it
+# reaches, and its error. docs/methods.md derives them.
 FACTS = {
     "ziggurat": ("the default", "over 11σ", "½ ulp + 1e-8"),
     "box-muller": ("no RAM, steady time", "9.3σ", "2 ulp"),
@@ -131,14 +133,14 @@ def draw_chart(peers: dict[str, float]) -> None:
     figure.savefig(PAGE.with_name("peers.png"), dpi=110, metadata={"Software": None})
 
 
-def changes(documented: str, found: str) -> Iterator[str]:
-    for old, new in zip_longest(documented.splitlines(), found.splitlines(), fillvalue=""):
+def changes(in_page: str, found: str) -> Iterator[str]:
+    for old, new in zip_longest(in_page.splitlines(), found.splitlines(), fillvalue=""):
         before, after = ([float(n.replace(",", "")) for n in NUMBER.findall(x)] for x in (old, new))
         same_words = NUMBER.sub("", old) == NUMBER.sub("", new)
         if not same_words or any(
             abs(now - was) > TOLERANCE * was for was, now in zip(before, after, strict=True)
         ):
-            yield f"documented: {old}\n     found: {new}"
+            yield f"in the page: {old}\n      found: {new}"
 
 
 def main(write: bool) -> int:

@@ -18,7 +18,7 @@ def main() -> int:
         worst = max(worst, np.abs(values - ndtri((words + 0.5) / 2**32)).max())
         falls += np.count_nonzero(np.diff(values, prepend=last) < 0)
         last = values[-1]
-    print(f"largest error {worst:.3g}, falls {falls}, reach {last:.4f}")
+    print(f"largest error {worst:.3g}, decreasing steps {falls}, largest value {last:.4f}")
     return 0 if worst < 1e-6 and falls == 0 else 1
 
 

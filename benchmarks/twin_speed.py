@@ -1,4 +1,7 @@
-"""Host time of the twin and of NumPy, in turn, filling float32 arrays."""
+"""Compares the host time that the twin and NumPy take to fill float32 arrays.
+
+The twin is the same C library as in the firmware, built into the Python package.
+"""
 
 import timeit
 from collections.abc import Callable

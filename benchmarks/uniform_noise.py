@@ -1,4 +1,4 @@
-"""How often the battery passes uniform noise: python benchmarks/uniform_noise.py"""
+"""How often uniform noise wrongly passes as normal: python benchmarks/uniform_noise.py"""
 
 import sys
 from pathlib import Path

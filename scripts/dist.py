@@ -18,7 +18,7 @@ MACRO_NAME = re.compile(r"^#define (\w+)", re.MULTILINE)
 PREAMBLE = """
 #include "tinygauss.h"
 
-// Clang forgives an unused inline function only in a header.
+// Clang warns about an unused inline function unless it is in a header.
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wunused-function"
 #endif"""
@@ -29,7 +29,7 @@ def read(path: Path) -> str:
 
 
 def single_source(folder: Path) -> str:
-    """The private headers, each after those that it includes, and then every source."""
+    """Join the private headers and then all .c files. A header follows those that it includes."""
     includes = {path.name: LOCAL_INCLUDE.findall(read(path)) for path in sorted(folder.glob("*.h"))}
     headers = [
         folder / name for name in TopologicalSorter(includes).static_order() if name in includes
@@ -41,7 +41,7 @@ def single_source(folder: Path) -> str:
         text = LOCAL_INCLUDE.sub("", read(path))
         lines += ["", f"// ---- {path.name} ".ljust(100, "-"), text.rstrip()]
         if path.suffix == ".c":
-            # A source's macros end with it, as they do when it is compiled alone.
+            # A file's macros must not reach the next file, as when each is compiled alone.
             lines += [f"#undef {name}" for name in sorted(set(MACRO_NAME.findall(text)))]
     return "\n".join(lines) + "\n"
 

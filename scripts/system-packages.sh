@@ -1,9 +1,9 @@
 #!/bin/sh
-# Installs the system packages that are missing for `run`, or for `test`.
+# Installs the missing system packages. The argument is `run` (to use tinygauss) or `test`.
 set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
-# GCC repeats the bare name of a library that it cannot find.
+# GCC prints a full path if it finds the library, and only the name if it does not.
 has_arm_library() { has arm-none-eabi-gcc && [ "$(arm-none-eabi-gcc -print-file-name="$1")" != "$1" ]; }
 python_says() { "${PYTHON:-python3}" -c "$1" >/dev/null 2>&1; }
 has_header() { has cc && echo "#include <$1>" | cc -E -x c - >/dev/null 2>&1; }
@@ -11,7 +11,8 @@ has_fuzzer() { has clang && ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer*
 
 apt=""
 brew=""
-# need DEBIAN HOMEBREW CHECK...
+# need DEBIAN_PACKAGE HOMEBREW_PACKAGE COMMAND...
+# If the command fails, the package is added to the list to install.
 need() {
     debian=$1 homebrew=$2
     shift 2
@@ -48,7 +49,7 @@ elif has apt-get; then
     [ "$(id -u)" = 0 ] || sudo=sudo
     echo "Installing with apt:$apt"
     $sudo apt-get update -qq
-    # shellcheck disable=SC2086 # a list of names
+    # shellcheck disable=SC2086 # $apt is a list, and must be split into words
     $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $apt >/dev/null
 elif has brew; then
     for name in $brew; do

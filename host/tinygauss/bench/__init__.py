@@ -1,1 +1,1 @@
-"""What the samplers cost: time, memory and tries, beside documented figures and other libraries."""
+"""Measures the samplers' time, memory and acceptance rate, and compares them with others'."""

@@ -1,4 +1,7 @@
-"""Counts how often the Ziggurat leaves its fast path, by watching the twin's state."""
+"""Counts how often the Ziggurat leaves its fast path.
+
+It watches the generator's state in the twin: the same C library, built into this package.
+"""
 
 from dataclasses import dataclass
 
@@ -13,13 +16,17 @@ _WORDS_FOR_A_RETRY = 2
 class Acceptance:
     samples: int
     first_step: float
-    """The share of samples that a layer gave at once."""
+    """The fraction of samples that took only the fast path."""
     accepted: float
-    """Samples over tries. The tail, one sample in 8,000, counts as one try."""
+    """Samples divided by tries. A sample from the tail (one in 8,000) counts as one try."""
 
 
 def count_acceptance(job: Job, samples: int = 200_000) -> Acceptance:
-    """Only edges draw from the uniform generator, so a follower can count their words."""
+    """Draw samples one by one, and count the tries that each took.
+
+    Only the slow path takes words from the state's `uniform` generator. After each sample, a second
+    generator with the same seed is stepped until it catches up. Its steps count those words.
+    """
     rng, follower = ffi.new("tg_rng *"), ffi.new("tg_rng *")
     for state in (rng, follower):
         lib.tg_seed(state, job.seed, job.stream)

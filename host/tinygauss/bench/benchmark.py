@@ -1,4 +1,4 @@
-"""All that `tinygauss bench` finds: speed, memory, and where the cycles go."""
+"""The measurements of `tinygauss bench`: speed, memory, and the cycles of each function."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _MOST_PROFILED_CYCLES = 600_000
 
 @dataclass(frozen=True)
 class Cost:
-    """A method's memory in bytes, and its other costs in cycles."""
+    """What a method costs. `seeding` and `slowest_call` are in cycles, and memory is in bytes."""
 
     method: str
     flash: int
@@ -29,11 +29,13 @@ class Cost:
     slowest_call: int
     profiled_samples: int
     functions: tuple[FunctionCost, ...]
-    """Modelled, over `profiled_samples`."""
+    """The modelled cycles of each function, summed over `profiled_samples` samples."""
 
 
 @dataclass(frozen=True)
 class Benchmark:
+    """The result of `benchmark`."""
+
     outcome: Outcome
     block: int
     costs: tuple[Cost, ...]
@@ -47,7 +49,50 @@ def benchmark(
     count: int | None = None,
     watch: Watcher = unwatched,
 ) -> Benchmark:
-    """Time and size `jobs`."""
+    """Measure the speed and the memory use of each job.
+
+    Parameters
+    ----------
+    target : Target
+        An open target, from `open_target`. A board gives measured cycles, the model gives modelled
+        cycles, and "native" gives host time. QEMU has no timing, so the model is used for it.
+    jobs : sequence of Job
+        The methods to measure, with their parameters. Give at least one.
+    block : int, optional
+        The number of samples in each timed call, from 1 to 1024. The default is 1024.
+        It has no effect on the "native" target.
+    count : int, optional
+        The number of samples to time for each job. The default is enough for a steady figure.
+    watch : Watcher, optional
+        Receives the progress of each step. See `tinygauss.progress`.
+
+    Returns
+    -------
+    Benchmark
+        `outcome.speed` has one row for each job, with cycles and microseconds per sample.
+        `outcome.speed_notes` says how they were obtained. `costs` has the flash, RAM and stack of
+        each job that runs one of this library's methods. It is empty on the "native" target, and
+        on a board whose firmware cannot be built or modelled on this computer.
+
+    Raises
+    ------
+    InputError
+        If `block` is out of range.
+    ToolError
+        If the Arm compiler is missing or fails. On a board this gives a note instead.
+
+    Examples
+    --------
+    >>> from tinygauss import Job, open_target
+    >>> from tinygauss.bench.benchmark import benchmark
+    >>> with open_target("model") as target:
+    ...     result = benchmark(target, [Job("ziggurat"), Job("polar")], count=2048)
+    >>> ziggurat, polar = result.outcome.speed
+    >>> ziggurat.cycles < polar.cycles
+    True
+    >>> [cost.method for cost in result.costs if cost.ram == 0]
+    ['polar']
+    """
     if not 1 <= block <= CALL_SAMPLES:
         raise InputError(f"a timed call makes from 1 to {CALL_SAMPLES} samples, not {block}")
     speed = time_methods(target, jobs, block=block, count=count, watch=watch)
@@ -63,7 +108,7 @@ def benchmark(
     try:
         if ours:
             with (
-                watch("sizing", len(ours)) as advance,
+                watch("measuring memory", len(ours)) as advance,
                 model_of(target) as model,
                 compiled_library() as library,
             ):
@@ -80,6 +125,7 @@ def benchmark(
 
 
 def cost_of(job: Job, timing: Timing, model: Target, library: Library) -> Cost:
+    """Profile the job in the model, then measure the memory of the functions that it called."""
     assert timing.cycles
     calls = max(1, min(timing.calls, timing.calls * _MOST_PROFILED_CYCLES // timing.cycles.total))
     profile = model.profile(job, timing.block, calls)

@@ -1,4 +1,7 @@
-"""The figures of the article that this project answers, and how ours compare."""
+"""The "documented" figures, and notes that compare ours with them.
+
+They are the figures published in the article that this project answers.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,7 +16,7 @@ MICROSECONDS = {
     "textbook-polar": 1.3,
 }
 COMPARISONS = {"box-muller": "textbook-box-muller", "polar": "textbook-polar", "inverse": "moro"}
-"""For a method of ours, the usual way to write it. The firmware has these; the twin does not."""
+"""The textbook version of each of our methods. These exist only in the firmware."""
 
 _QUANTILE_TABLE_BYTES = 32_768 * 4
 
@@ -23,16 +26,17 @@ def speed_notes(microseconds: Mapping[str, float]) -> Iterator[str]:
         return
     implied = MICROSECONDS["box-muller"] / MICROSECONDS["ziggurat"]
     yield (
-        "The documented figures name no clock, nor whether 1.8 and 1.3 µs are for a sample or a "
-        f"pair. They put the Ziggurat {implied:.0f} times ahead of Box-Muller, and claim 3."
+        "The article with the documented figures gives no clock speed, and does not say whether "
+        "1.8 and 1.3 µs are for one sample or for a pair. Its times make the Ziggurat "
+        f"{implied:.0f} times as fast as Box-Muller, but it claims 3 times."
     )
     leads = [
-        f"{microseconds[name] / microseconds['ziggurat']:.1f} times ahead of {name}"
+        f"{microseconds[name] / microseconds['ziggurat']:.1f} times as fast as {name}"
         for name in ("box-muller", "textbook-box-muller")
         if {name, "ziggurat"} <= microseconds.keys()
     ]
     if leads:
-        yield f"Here it is {' and '.join(leads)}."
+        yield f"Here the Ziggurat is {' and '.join(leads)}."
 
 
 def acceptance_notes(jobs: Sequence[Job]) -> Iterator[str]:
@@ -40,7 +44,8 @@ def acceptance_notes(jobs: Sequence[Job]) -> Iterator[str]:
         counted = count_acceptance(job)
         yield (
             f"Of {counted.samples:,} Ziggurat samples, {counted.first_step:.2%} were done in the "
-            f"first step (documented: 95%); {counted.accepted:.2%} of tries were accepted (99%)."
+            f"first step (documented: 95%), and {counted.accepted:.2%} of tries were accepted "
+            "(documented: 99%)."
         )
 
 
@@ -53,5 +58,5 @@ def memory_notes(table_bytes: Mapping[str, int]) -> Iterator[str]:
         "than a quantile table of 32,768 floats (documented: 40% less)"
     )
     if "inverse" in table_bytes:
-        note += f", but inversion here needs only {table_bytes['inverse']:,}"
+        note += f", but our inverse method needs only {table_bytes['inverse']:,} bytes of tables"
     yield f"{note}."

@@ -1,4 +1,4 @@
-"""What a program pays in memory for the library calls that it makes."""
+"""Measures the flash and RAM that a program needs for the library functions that it calls."""
 
 import json
 import tempfile
@@ -25,13 +25,13 @@ _LAYOUT = """SECTIONS {
 @dataclass(frozen=True)
 class Footprint:
     flash: int
-    """Code and tables, with the initial copy of a table that lies in RAM."""
+    """Code and tables. A table in RAM counts too, because its initial values are in flash."""
     ram: int
     tables: int
 
 
 class Library:
-    """The library's object files, ready to be linked by themselves."""
+    """The library's object files, which can be linked without the rest of the firmware."""
 
     def __init__(self, folder: Path, flags: Sequence[str]) -> None:
         self._folder = folder
@@ -42,7 +42,7 @@ class Library:
         self._run(*options, "-c", *sources)
 
     def link(self, functions: Iterable[str]) -> Path:
-        """An image of `tg_seed`, these functions, and all that they need."""
+        """Link an image that has only `tg_seed`, these functions, and what they use."""
         image = self._folder / "program.elf"
         roots = [f"-Wl,--require-defined={name}" for name in functions]
         options = ["-nostartfiles", "-Tlayout.ld", "-Wl,--gc-sections,--entry=tg_seed"]
@@ -61,14 +61,15 @@ class Library:
             )
 
     def _run(self, *arguments: str | Path) -> None:
-        tools.run([*self._compiler, *arguments], doing="sizing the library", cwd=self._folder)
+        tools.run([*self._compiler, *arguments], doing="measuring the library", cwd=self._folder)
 
 
 @contextmanager
 def compiled_library(*flags: str) -> Iterator[Library]:
-    """The library under the firmware's flags. Later `flags` override those."""
+    """Compile the library with the firmware's compiler flags. `flags` add to or override them."""
     build = json.loads((SOURCES / "build.json").read_text(encoding="utf-8"))
-    # Given an option twice, GCC compiles for the last but may link another core's libraries.
+    # Pass each option only once. If -mcpu comes twice, for example, GCC compiles for the last
+    # value but may link the libraries of another core.
     last = {
         flag.partition("=")[0]: flag for flag in (*build["cpu_flags"], build["optimize"], *flags)
     }
@@ -77,6 +78,6 @@ def compiled_library(*flags: str) -> Iterator[Library]:
 
 
 def public_functions(names: Iterable[str]) -> list[str]:
-    """Those of `names` that tinygauss.h declares."""
+    """The functions among `names` that tinygauss.h declares."""
     header = (_LIBRARY / "include" / "tinygauss.h").read_text(encoding="utf-8")
     return [name for name in names if f" {name}(" in header]

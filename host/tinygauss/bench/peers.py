@@ -1,4 +1,7 @@
-"""Builds firmware with other libraries' samplers in it. firmware/bench/peers has their callers."""
+"""Builds firmware that includes the "peers": other libraries' samplers, for comparison.
+
+The C and C++ code that calls them is in firmware/bench/peers.
+"""
 
 import re
 from pathlib import Path
@@ -20,6 +23,7 @@ _NUMPY_FUNCTION = re.compile(r"^float random_standard_normal_f\(.*?^}", re.DOTAL
 
 
 def build_with_peers(board: str) -> Path:
+    """The path of the image. The first call downloads NumPy's sources."""
     folder = firmware.cache_folder() / f"numpy-{_NUMPY.version}"
     header = folder / "numpy_normal.h"
     try:
@@ -41,7 +45,7 @@ def build_with_peers(board: str) -> Path:
 
 
 def outside_methods(identity: Identity) -> list[str]:
-    """The firmware's samplers that are not this library's."""
+    """The names of the firmware's samplers that are not part of this library."""
     return [name for name in identity.methods if method_named(name).kind is Kind.OUTSIDE]
 
 

@@ -1,4 +1,4 @@
-"""The table of cycles and µs a sample that `run` and `bench` show."""
+"""The table of cycles and µs per sample that `run` and `bench` show."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -21,7 +21,7 @@ class Speed:
 
 
 def with_comparisons(target: Target, jobs: Sequence[Job]) -> list[Job]:
-    """The jobs, and after them their textbook counterparts where the target has those."""
+    """The jobs, followed by the textbook version of each method, if the target has one."""
     given = {job.method for job in jobs}
     usual = ((documented.COMPARISONS.get(job.method, ""), job) for job in jobs)
     return [*jobs] + [
@@ -68,13 +68,13 @@ def time_methods(
             with model_of(target) as model:
                 beside = time_all(model)
         except (ToolError, InputError) as error:
-            notes.append(f"No modelled figures beside them: {error}.")
+            notes.append(f"No modelled figures to compare with: {error}.")
     rows = (_row(*each, identity) for each in zip(jobs, timings, beside, strict=True))
     return Speed(tuple(rows), tuple(notes), tuple(timings))
 
 
 def _row(job: Job, timing: Timing, modelled: Timing | None, timer: Identity) -> SpeedRow:
-    # The documented figures are a Cortex-M4's; they say nothing about the host.
+    # The article's figures are for a Cortex-M4, so host time is not compared with them.
     claimed = documented.MICROSECONDS.get(job.method) if timing.cycles else None
     return SpeedRow(
         method=job.method,

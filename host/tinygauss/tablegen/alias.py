@@ -1,13 +1,17 @@
-"""Walker's alias table, for the Ziggurat's edges and for a profile's triangles."""
+"""Walker's alias table, which picks an item by weight in constant time.
+
+The Ziggurat uses one to pick an edge, and the profile sampler uses one to pick a triangle.
+"""
 
 from collections.abc import Sequence
 
 
 def alias_slots(weights: Sequence[int], slot_size: int) -> tuple[list[int], list[int]]:
-    """Each slot's threshold and alias, for whole weights that average `slot_size`.
+    """Each slot's threshold and alias. The weights are integers whose mean is `slot_size`.
 
-    Vose's method: a heavy item fills up the slot of each light one. A slot that its own item fills
-    has threshold 0 and is its own alias.
+    This is Vose's method. Each item has one slot. A light item does not fill its slot, so a heavy
+    item, the alias, gets the rest. If an item fills its slot exactly, the threshold is 0 and the
+    alias is the item itself.
     """
     left = list(weights)
     thresholds, aliases = [0] * len(left), list(range(len(left)))

@@ -1,4 +1,7 @@
-"""Tables of the logarithm, the circle, the normal quantile and the generator's jumps."""
+"""Tables for the logarithm, sine and cosine, the normal quantile and the generator's jump ahead.
+
+tg_data.h gives the layout and the fixed-point format of each.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,7 +16,11 @@ Cubic = list[int]
 
 
 def jump_factor() -> list[int]:
-    """Digits of b^(4 - steps) mod m; the library's Montgomery product divides by b^4."""
+    """The factor that moves the generator JUMP_LENGTH steps ahead, as four 32-bit words.
+
+    With b = 2^32, one step divides the state by b, modulo MODULUS. The library's Montgomery
+    multiplication also divides by b^4, so the factor is b^(4 - JUMP_LENGTH).
+    """
     factor = pow(2**32, 4 - JUMP_LENGTH, MODULUS)
     return [factor >> shift & 0xFFFFFFFF for shift in (0, 32, 64, 96)]
 
@@ -46,7 +53,11 @@ def quantile_segments() -> list[Cubic]:
 
 
 def _fit_cubic(function: Callable[[mpf], mpf], length: mpf) -> Cubic:
-    """Interpolate at stretched Chebyshev nodes: near minimax, and neighbours meet at their ends."""
+    """The coefficients of a cubic that approximates `function` from 0 to `length`.
+
+    It interpolates at Chebyshev nodes, so its largest error is close to the smallest possible.
+    The nodes are stretched to include both ends, so that neighbouring segments join.
+    """
     inner = (2 - sqrt(2)) / 2
     nodes = [length * share for share in (0, inner, 1 - inner, 1)]
     powers = matrix([[node**power for power in range(4)] for node in nodes])

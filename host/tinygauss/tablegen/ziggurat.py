@@ -1,6 +1,8 @@
 """Layers and edges of McFarland's Ziggurat, for the density exp(-x²/2) on x >= 0.
 
-Arbitrary precision makes the tables the same on every machine.
+A layer is a rectangle under the curve. The edges are what the layers leave uncovered: an overhang
+beside each layer, and the tail. Arbitrary-precision arithmetic gives the same tables on
+every machine.
 """
 
 from dataclasses import dataclass
@@ -47,14 +49,14 @@ def _overhang_area(left: mpf, right: mpf) -> mpf:
 
 
 def _layer_widths() -> list[int]:
-    """Stack rectangles of one slot's area, each as wide as fits under the curve."""
+    """Stack rectangles, each with 1/SLOTS of the total area and as wide as the curve allows."""
     area = _area_beyond(mpf(0)) / SLOTS
     floor, x = mpf(0), mpf(4)
     widths: list[int] = []
     while (corner := _widest_corner(floor, area, x)) is not None:
         widths.append(int(corner * WIDTH_UNIT) | 1)
         x = mpf(widths[-1]) / WIDTH_UNIT
-        # Stacking the true heights keeps rounding errors from adding up.
+        # The height comes from the rounded width, so that rounding errors do not add up.
         floor += area / x
     return [0] * (SLOTS - len(widths)) + widths[::-1]
 
@@ -71,7 +73,7 @@ def _widest_corner(floor: mpf, area: mpf, below: mpf) -> mpf | None:
 
 
 def _alias_table(weights: list[mpf]) -> list[int]:
-    """In units of one threshold step, so that all the weights make 2^32."""
+    """Scale the weights to integers that sum to 2^32. Pack each threshold and alias in a word."""
     total = sum(weights)
     shares = [int(nint(weight / total * 2**32)) for weight in weights]
     shares[shares.index(max(shares))] += 2**32 - sum(shares)

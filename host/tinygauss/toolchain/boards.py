@@ -17,7 +17,7 @@ DEFAULT_BOARD = QEMU_BOARD
 
 @dataclass(frozen=True)
 class Board:
-    """What a board is made of, and the speed at which the firmware runs it."""
+    """A board's chip, memory and clock source, and the speed at which the firmware runs it."""
 
     name: str
     chip: str
@@ -30,7 +30,7 @@ class Board:
 
 
 def read_board(definition: Path) -> Board:
-    """The board that a definition header describes."""
+    """Read a board from its header in firmware/boards/definitions."""
     text = definition.read_text(encoding="utf-8-sig")
     values = dict(re.findall(r'^#define\s+BOARD_(\w+)\s+"?(\w+)', text, re.MULTILINE))
     try:
@@ -56,7 +56,7 @@ BOARDS = {
 
 
 def find_board(name: str) -> Board:
-    """The board of this name, or an error that lists the names."""
+    """The board with this name. If there is none, the error lists the known names."""
     if name not in BOARDS:
         raise InputError(f"unknown board {name!r}: choose one of {', '.join(BOARDS)}")
     return BOARDS[name]

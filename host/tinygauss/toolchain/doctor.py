@@ -18,7 +18,7 @@ _QEMU_MACHINE = "netduinoplus2"
 
 @dataclass(frozen=True)
 class ToolStatus:
-    """One tool. It has a version if it works, and a remedy if it does not."""
+    """One tool: its version if it works, or else a remedy that says how to install it."""
 
     tool: str
     needed_for: str
@@ -37,7 +37,7 @@ class FoundPort:
 
 @dataclass(frozen=True)
 class Examination:
-    """`passed` says that every required tool works."""
+    """What `tinygauss doctor` found. `passed` is true if every required tool works."""
 
     findings: tuple[ToolStatus, ...]
     ports: tuple[FoundPort, ...]
@@ -85,13 +85,13 @@ def _ask(program: Path, *arguments: str) -> str:
 
 
 def _version(answer: str) -> str:
-    # Brackets hold the packager's numbers, as in "gcc (15:12.2.rel1-1) 12.2.1".
+    # Ignore the package's version in parentheses, as in "gcc (15:12.2.rel1-1) 12.2.1".
     number = re.search(r"\d+(\.\d+)+", re.sub(r"\(.*\)", "", answer))
     return number[0] if number else "unknown"
 
 
 def _check_c_library(compiler: Path) -> None:
     flags = json.loads((SOURCES / "build.json").read_text(encoding="utf-8"))["cpu_flags"]
-    # GCC repeats the bare name of a file that it cannot find.
+    # GCC prints a full path if it finds the file, and only the name if it does not.
     if _ask(compiler, *flags, "-print-file-name=libm.a") == "libm.a":
         raise ToolError("its C library, newlib, is missing")

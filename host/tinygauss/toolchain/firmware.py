@@ -39,7 +39,7 @@ def build(
     defines: Mapping[str, str] | None = None,
     sources: Path = SOURCES,
 ) -> Path:
-    """The ELF image for a board, built unless it is in the cache.
+    """The path of the ELF image for a board. It is built first if it is not in the cache.
 
     `optimize` replaces the -O2 of build.json, and `defines` are CMake cache variables.
     The image's folder also holds firmware.map and compile_commands.json.

@@ -13,7 +13,7 @@ _HINTS = {
     r"LIBUSB_ERROR_ACCESS": "allow access to the ST-LINK with PlatformIO's udev rules",
     r"LIBUSB_ERROR_NOT_(SUPPORTED|FOUND)": "install ST's USB driver for the ST-LINK",
     r"claim interface failed|LIBUSB_ERROR_BUSY": "close the debugger that is using the ST-LINK",
-    r"open failed": "no ST-LINK was found: plug the board's ST-LINK socket in with a data cable",
+    r"open failed": "no ST-LINK was found: connect the board's ST-LINK socket with a data cable",
     r"init mode failed|unable to connect to the target": (
         "the ST-LINK cannot reach the chip: check the board's power and both ST-LINK jumpers"
     ),
@@ -26,7 +26,7 @@ _HINTS = {
 def flash(board: str) -> Path:
     """Build, write, verify and start the firmware. The first call downloads PlatformIO's tools.
 
-    Returns a copy of the image, in which a fault's address can be looked up.
+    Returns the path of a copy of the image. Use it to look up the address of a fault.
     """
     environment = find_board(board).name
     platformio = tools.require("platformio")

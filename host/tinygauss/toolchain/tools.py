@@ -1,4 +1,4 @@
-"""Finds and runs other programs, and turns their failures into one line."""
+"""Finds and runs other programs, and reports a failure in a one-line message."""
 
 import os
 import re
@@ -30,7 +30,8 @@ _SYSTEM_REMEDIES = {
 }
 _PIP_PACKAGES = {"cmake": "cmake", "ninja": "ninja", "platformio": '"tinygauss[flash]"'}
 
-# From the most telling kind of line to the least: a linker's complaint precedes a bare "error".
+# Patterns for the output line that explains a failure, best first. The linker's own message says
+# more than the "error" line that the compiler prints after it.
 _CAUSES = (
     r"undefined reference|multiple definition|ld(\.exe)?: (?!warning)(?!.*in function)",
     r"\berror:",
@@ -46,7 +47,7 @@ def remedy(name: str) -> str:
 
 
 def find(name: str) -> Path | None:
-    """A program on PATH. One that pip installs is first sought among this Python's scripts."""
+    """Look for a program on PATH. If pip installs it, look in this Python's scripts first."""
     folders = os.get_exec_path()
     if name in _PIP_PACKAGES:
         schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
@@ -75,9 +76,13 @@ def run(
 ) -> str:
     """Run a program to its end and return all that it printed.
 
-    A failure raises a ToolError that begins with `doing` and quotes the most telling line. It adds
-    the first of `hints` whose key, a regular expression, is found in the output, and names `log`,
-    which then holds the whole output. `env` is added to this process's environment.
+    The program gets this process's environment, plus `env`. If it fails, a ToolError is raised.
+    The message has these parts:
+
+    - `doing`, such as "building the firmware";
+    - the line of the output that best explains the failure;
+    - the first of `hints` whose key, a regular expression, is found in the output;
+    - the path of `log`, where the whole output is then saved.
     """
     doing = doing or Path(command[0]).name
     try:
