@@ -29,7 +29,8 @@ need libnewlib-arm-none-eabi gcc-arm-embedded has_arm_library libm.a
 need qemu-system-arm qemu has qemu-system-arm
 if [ "$1" = test ]; then
     need git git has git
-    need g++ "" has c++
+    need make "" has make
+    need g++ "" has g++ # it brings gcc too; the tests call both by name
     need libstdc++-arm-none-eabi-newlib "" has_arm_library libstdc++.a
     need libboost-dev boost has_header boost/version.hpp
     need clang llvm has clang

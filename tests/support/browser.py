@@ -27,7 +27,9 @@ _FLAGS = (
 
 def find_chromium():
     names = ("chromium", "chromium-browser", "google-chrome")
-    return next(filter(None, map(shutil.which, names)), None)
+    found = next(filter(None, map(shutil.which, names)), None)
+    assert found, "Chromium is not on PATH: `make setup-dev` installs it"
+    return found
 
 
 def _run(page, *flags):
