@@ -10,7 +10,7 @@ import pytest
 from support.probe import edit
 from tinygauss.errors import InputError, ToolError
 from tinygauss.toolchain import firmware, tools
-from tinygauss.toolchain.boards import read_board
+from tinygauss.toolchain.boards import BOARDS, read_board
 
 BUILD = (
     "import pathlib, sys; from tinygauss.toolchain import firmware;"
@@ -133,7 +133,7 @@ def test_a_cache_that_cannot_be_made(sources, monkeypatch):
 
 
 def test_an_unknown_board_is_answered_with_the_known_ones():
-    with pytest.raises(InputError, match="disco_f407vg, nucleo_f411re, nucleo_f446re"):
+    with pytest.raises(InputError, match=f"choose one of {', '.join(BOARDS)}$"):
         firmware.build("nucleo")
 
 
