@@ -9,11 +9,11 @@ TWIN := pyproject.toml CMakeLists.txt $(wildcard host/twin/*.* firmware/app/job.
         firmware/app/*methods.* firmware/lib/tinygauss/*/*)
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench figures tables format dist setup setup-dev
+.PHONY: run test quick lint lint-python bench figures tables format dist setup setup-dev
 
 # Each edit of the C adds firmware images, so development has a cache of its own.
 DEV_CACHE := $(CURDIR)/.venv/cache
-test lint bench figures: export TINYGAUSS_CACHE ?= $(DEV_CACHE)
+test quick lint bench figures: export TINYGAUSS_CACHE ?= $(DEV_CACHE)
 
 run: setup
 	@$(BIN)/tinygauss run
@@ -21,12 +21,18 @@ run: setup
 test: lint
 	$(BIN)/pytest --numprocesses auto --quiet
 
-lint: setup-dev
+# For after each edit: the Python linters, and every test that is not marked `slow`.
+quick: lint-python
+	$(BIN)/pytest --numprocesses auto --quiet -m "not slow"
+
+lint: lint-python
+	$(BIN)/python scripts/lint_c.py
+
+lint-python: setup-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
-	$(BIN)/python scripts/lint_c.py
 
 format: setup-dev
 	$(BIN)/ruff format

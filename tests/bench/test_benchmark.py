@@ -40,6 +40,7 @@ class Board(DeviceTarget):
         self.time, self.close = self._model.time, self._model.close
 
 
+@pytest.mark.slow
 def test_a_board_shows_measured_beside_modelled():
     with Board() as board:
         (row,) = time_methods(board, [Job("box-muller")], count=1024).rows
@@ -68,6 +69,7 @@ def test_the_profile_adds_up_to_the_timing():
     assert cost.functions[0].name == "tg_ziggurat_f32"
 
 
+@pytest.mark.slow
 def test_a_peer_that_is_not_normal_fails_the_benchmark():
     with ModelTarget() as model:
         sections = verify_peers(model, [Job("moro"), Job(sigma=1.05)])

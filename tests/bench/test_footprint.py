@@ -7,6 +7,8 @@ from tinygauss.bench.footprint import compiled_library
 from tinygauss.model import Machine
 from tinygauss.model.image import Image
 
+pytestmark = pytest.mark.slow
+
 STATE, BUFFER = 0x2001_0000, 0x2002_0000
 CALLS = {
     "tg_ziggurat_f32": ((), (3.0, 2.0)),

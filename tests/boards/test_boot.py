@@ -14,6 +14,8 @@ from tinygauss.targets.model import ModelTarget
 from tinygauss.toolchain import boards, firmware
 from tinygauss.toolchain.boards import BOARDS, SOURCES
 
+pytestmark = pytest.mark.slow
+
 EXTERNAL, INTERNAL, NO_PLL = 0, 1, 2
 PREFETCH, CACHES = 0x100, 0x600
 DBGMCU_CR, DBG_SLEEP, TRACE_IOEN = 0x04, 1, 1 << 5

@@ -12,6 +12,8 @@ from tinygauss.errors import InputError, ToolError
 from tinygauss.toolchain import firmware, tools
 from tinygauss.toolchain.boards import BOARDS, read_board
 
+pytestmark = pytest.mark.slow
+
 BUILD = (
     "import pathlib, sys; from tinygauss.toolchain import firmware;"
     "print(firmware.build(sources=pathlib.Path(sys.argv[1])))"

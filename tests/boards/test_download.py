@@ -9,6 +9,8 @@ import pytest
 from tinygauss.errors import ToolError
 from tinygauss.toolchain.download import SourceDistribution, download_files
 
+pytestmark = pytest.mark.slow
+
 # Neither can be built, so a download succeeds only if pip builds nothing.
 BUILD_FILES = {
     "setup.py": "raise SystemExit('setup.py was run')",

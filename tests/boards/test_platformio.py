@@ -21,6 +21,8 @@ from tinygauss.stats import verify
 from tinygauss.targets import open_target
 from tinygauss.toolchain.boards import BOARDS, SOURCES
 
+pytestmark = pytest.mark.slow
+
 INI = SOURCES.parent / "platformio.ini"
 FLASH = """
 import sys

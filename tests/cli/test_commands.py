@@ -17,6 +17,7 @@ from tinygauss import Generator, read_samples
 from tinygauss.toolchain import firmware
 
 
+@pytest.mark.slow
 def test_run_verifies_times_and_reports(tinygauss, tmp_path):
     result = tinygauss("run", "--method", "polar", "-n", "2e4", "--seed", "0x2a", "--json")
     assert result.returncode == 0, result.stderr
@@ -34,6 +35,7 @@ def test_run_verifies_times_and_reports(tinygauss, tmp_path):
     assert "textbook-polar" in (tmp_path / "tinygauss-report.html").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("empty_cache")
 def test_firmware_with_a_fault_too_small_to_see_fails_by_checksum(tinygauss, tmp_path):
     sources = shutil.copytree(firmware.SOURCES, tmp_path / "firmware")
@@ -56,6 +58,7 @@ def test_stream_saves_the_seeds_sequence(tinygauss, tmp_path, target, name):
     assert np.array_equal(saved, Generator(7, 2).normal(0, 0.1, 3001))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["ziggurat-q15", "ziggurat-q31"])
 def test_fixed_point_verifies_also_where_it_saturates(tinygauss, method):
     sigma = 2 ** (int(method[-2:]) - 1)
@@ -63,6 +66,7 @@ def test_fixed_point_verifies_also_where_it_saturates(tinygauss, method):
     assert result.returncode == 0, result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("samples", "status", "words"),
     [
@@ -78,6 +82,7 @@ def test_verify_reads_standard_input(tinygauss, samples, status, words):
     assert "booting" in result.stdout
 
 
+@pytest.mark.slow
 def test_bench_prints_every_table(tinygauss):
     result = tinygauss("bench", "--method", "ziggurat", "-n", 4096, "--functions")
     assert result.returncode == 0, result.stderr
@@ -85,6 +90,7 @@ def test_bench_prints_every_table(tinygauss):
         assert words in " ".join(result.stdout.split())
 
 
+@pytest.mark.slow
 def test_bench_with_peers_checks_each_one(tinygauss):
     result = tinygauss("bench", "--peers", "-n", 1024, "--json")
     assert result.returncode == 0, result.stderr
@@ -94,12 +100,14 @@ def test_bench_with_peers_checks_each_one(tinygauss):
     assert peers < {part["name"] for part in outcome["sections"] if part["verdict"] == "passed"}
 
 
+@pytest.mark.slow
 def test_build_writes_an_image_and_doctor_finds_the_tools(tinygauss, tmp_path):
     assert tinygauss("build", "--board", "nucleo_f411re", "-o", "my.elf").returncode == 0
     assert (tmp_path / "my.elf").read_bytes() == firmware.build("nucleo_f411re").read_bytes()
     assert json.loads(tinygauss("doctor", "--json").stdout)["passed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -131,6 +139,7 @@ def test_bad_usage_gets_one_line_and_writes_nothing(tinygauss, tmp_path, argumen
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_silent_port_exits_3(tinygauss):
     with socket.create_server(("127.0.0.1", 0)) as server:
         result = tinygauss("verify", "--target", f"socket://127.0.0.1:{server.getsockname()[1]}")
@@ -143,6 +152,7 @@ def test_a_missing_tool_exits_3_with_the_remedy(tinygauss, tmp_path):
     assert "install" in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_stream_keeps_both_files_and_no_process(tmp_path, stop):
     (tmp_path / "a.npy").write_text("earlier")

@@ -15,6 +15,8 @@ from scipy.io import wavfile
 
 from tinygauss import Generator
 
+pytestmark = pytest.mark.slow
+
 COMMAND = [sys.executable, "-m", "tinygauss"]
 PROFILE = "x,I\n0,0\n1,2\n3,0\n"
 

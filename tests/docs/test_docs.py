@@ -41,6 +41,7 @@ def test_the_c_of_the_other_shapes_runs(tmp_path):
     assert run_c(tmp_path, code("docs/shapes.md", "c")) == b""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["python", "shapes", "battery", "profiles", "targets", "model"])
 def test_a_pages_python_runs(tmp_path, page):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

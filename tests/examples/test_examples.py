@@ -12,6 +12,8 @@ import tinygauss
 from support.consumer import ROOT, WARNINGS, code_block, copy_work_tree, run
 from support.svd import describe
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def clone(tmp_path_factory):

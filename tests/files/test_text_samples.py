@@ -237,6 +237,7 @@ def test_a_short_last_line_is_cut_only_if_a_sample_could_start_so(read):
         read(rows("{v}") + "50")
 
 
+@pytest.mark.slow
 def test_a_row_of_many_blocks_keeps_every_cell(read):
     values, _ = read(", ".join(["0.125", "-1.5", ""] * 200_000) + ", 7\n")
     np.testing.assert_array_equal(values, [*[0.125, -1.5, np.nan] * 200_000, 7])

@@ -127,6 +127,7 @@ def quantile_inputs():
     return np.unique(np.concatenate([lower, 2**32 - 1 - lower]))
 
 
+@pytest.mark.slow
 def test_the_quantile_is_accurate_monotone_and_odd():
     words = quantile_inputs()
     values = quantile(words)

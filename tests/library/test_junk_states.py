@@ -118,6 +118,7 @@ ARM_FILLS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("float_abi", ["hard", "soft"])
 def test_the_arm_assembly_treats_junk_as_the_twin_does(float_abi):
     with compiled_library(f"-mfloat-abi={float_abi}") as library:

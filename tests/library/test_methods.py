@@ -31,6 +31,7 @@ def test_a_record_that_differs_from_the_c_list_is_named(dtypes, name):
         twin.check_methods(dtypes)
 
 
+@pytest.mark.slow
 def test_the_firmware_with_every_peer_has_exactly_the_recorded_methods():
     with ModelTarget(image=build_with_peers(DEFAULT_BOARD)) as target:
         assert set(target.identity.methods) == set(ALL_METHODS)

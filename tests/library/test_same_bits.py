@@ -32,6 +32,7 @@ def compile_objects(folder, command):
     return sorted(folder.glob("*.o")), expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -48,6 +49,7 @@ def test_on_the_host(tmp_path, command):
     assert subprocess.check_output([tmp_path / "program"], text=True).split() == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("compiler", "cpu", "options"),
     [

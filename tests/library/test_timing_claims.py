@@ -8,6 +8,8 @@ from tinygauss import Generator
 from tinygauss.bench.footprint import compiled_library
 from tinygauss.model import Machine
 
+pytestmark = pytest.mark.slow
+
 AT_STATE, AT_TABLE, AT_OUT = 0x2001_0000, 0x2001_1000, 0x2002_0000
 ONES = 2**32 - 1
 EXTREME_WORDS = (0, 1, 2**31 - 1, 2**31, ONES)

@@ -82,6 +82,7 @@ NEIGHBOURS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("neighbour", NEIGHBOURS.values(), ids=NEIGHBOURS)
 @pytest.mark.parametrize("method", ["ziggurat", "inverse"])  # one for each of the two generators
 @pytest.mark.parametrize(("width", "length"), [(2, 500_000), (16, 60_000), (20_000, 4)])

@@ -118,6 +118,7 @@ def test_the_edges_supply_what_the_layers_lack(part, widths):
     assert edge_p_value(part, widths) > SIGNIFICANCE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fault",
     [

@@ -39,6 +39,7 @@ def edit_frames(edit):
     return lambda data: b"".join(encode(edit(frame)) for frame in decoder.feed(data))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["flip", "drop", "insert"])
 def test_one_fault_in_ten_thousand_bytes_changes_no_sample(wire, twin, kind):
     # Requests are so few that they need a worse line to meet any faults.
@@ -114,6 +115,7 @@ def test_a_reset_whose_announcement_is_lost_is_still_seen(wire):
             list(stream)
 
 
+@pytest.mark.slow
 def test_silence_is_reported_within_seconds(wire):
     wire.to_host = cut
     start = time.monotonic()
@@ -212,6 +214,7 @@ def test_a_firmware_fault_reports_its_address(image, tmp_path):
         target.checksum(JOB, 1)
 
 
+@pytest.mark.slow
 @linux_only
 @pytest.mark.parametrize("work", [Request.READ, Request.CHECKSUM])
 def test_a_board_still_working_for_a_dead_host_answers_the_next(wire, twin, work):

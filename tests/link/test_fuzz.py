@@ -5,12 +5,15 @@ import re
 import subprocess
 
 import numpy as np
+import pytest
 
 from support.link_mock import TESTS, MockPort, compile_app
 from tinygauss.errors import TinygaussError
 from tinygauss.job import Job
 from tinygauss.link.frames import Frame, FrameDecoder, encode
 from tinygauss.targets.device import DeviceTarget
+
+pytestmark = pytest.mark.slow
 
 SANITIZERS = ("-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
 

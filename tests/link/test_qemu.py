@@ -134,6 +134,7 @@ def has_ended(process):
         return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("death", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_outlives_the_host(image, death):
     command = [sys.executable, "-c", HOST, image]

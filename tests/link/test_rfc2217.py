@@ -74,6 +74,7 @@ def bridge(wire):
         yield Bridge(terminal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("refused", "garbled", "asked"),
     [
@@ -90,6 +91,7 @@ def test_a_target_moves_to_the_fastest_rate_that_works(wire, bridge, twin, refus
     assert bridge.asked_rates[1 : len(asked) + 1] == asked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ending", "cause"),
     [(hang_up, "closed"), (reset, ""), (sends(STRAY_TELNET), "does not speak RFC 2217")],

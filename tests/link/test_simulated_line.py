@@ -34,6 +34,7 @@ def samples(target, job, count):
     return b"".join(chunk.tobytes() for chunk in target.stream(job, count))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rates", [(), FAST_RATES])
 @pytest.mark.parametrize(("faulty", "least_share"), [(False, 0.95), (True, 0.85)])
 def test_samples_take_nearly_all_of_the_line(mock_library, twin, rates, faulty, least_share):
@@ -80,6 +81,7 @@ def test_a_table_is_uploaded_once_and_whole_over_a_faulty_line(mock_library):
         target.checksum(Job(method="table-words", table=bytes(32772)), 1)
 
 
+@pytest.mark.slow
 def test_memory_stays_flat(mock_library):
     stream = connect(MockPort(mock_library), FAST_RATES).stream(JOB, 10**9)
     tracemalloc.start()

@@ -9,6 +9,8 @@ import pytest
 import tinygauss
 from support.consumer import ROOT, code_block, run
 
+pytestmark = pytest.mark.slow
+
 START = (
     "cmake_minimum_required(VERSION 3.16)\nproject(app {language})\nadd_executable(app {main})\n"
 )

@@ -9,6 +9,8 @@ from support.checksums import checksum_program
 from support.consumer import ROOT, WARNINGS, run
 from support.library import LIBRARY
 
+pytestmark = pytest.mark.slow
+
 HERE = ROOT / "tests" / "packaging"
 DROP_UNUSED = ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
 

@@ -15,6 +15,8 @@ import tinygauss
 from support.avr import serial_lines
 from support.consumer import ROOT, run
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = ROOT / "scripts" / "dist.py"
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
 ARCHIVE = f"tinygauss-arduino-{VERSION}.zip"

@@ -15,6 +15,8 @@ from support.platformio import OfflinePlatformio
 from tinygauss.model import Machine
 from tinygauss.toolchain import tools
 
+pytestmark = pytest.mark.slow
+
 COUNT = 1024
 FPU_LOOP_STORE = r"vstmia\t\w+!, \{s0-s14\}"  # the Ziggurat stores 15 samples at once
 INI = """

@@ -24,6 +24,8 @@ import tinygauss
 from support.consumer import PATH, ROOT, code_block, run
 from tinygauss.toolchain import firmware
 
+pytestmark = pytest.mark.slow
+
 STRAY = ["notes.txt", "capture.npy", "firmware/.main.c.swp", "firmware/build/firmware.elf"]
 STRAY += ["host/tinygauss/job.py.orig", "firmware/__pycache__/script.pyc"]
 RUN = ["run", "--method", "ziggurat", "-n", "2000", "--json"]

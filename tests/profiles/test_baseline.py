@@ -18,6 +18,7 @@ def mean_and_sigma(law):
     return x.mean(), x.std()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("offset", [-0.003, 0, 0.2])
 @pytest.mark.parametrize("is_given", [False, True])

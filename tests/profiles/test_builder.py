@@ -88,6 +88,7 @@ def test_a_noisy_profile_fits_the_firmware():
     assert verify(samples, distribution=table.reference()).passed
 
 
+@pytest.mark.slow
 def test_a_million_rows():
     table = make_table(peak(10**6))
     assert table.u_error <= 1e-6

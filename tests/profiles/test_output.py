@@ -73,6 +73,7 @@ def test_our_plot_is_told_from_another_of_matplotlibs(tmp_path, kind):
         PLOT.check(path)
 
 
+@pytest.mark.slow
 def test_the_command_writes_table_header_and_plot(tmp_path):
     done = command(tmp_path, "table", BEAM, "--radial", "-o", "b.c", "--plot", "b.png", "--json")
     result = json.loads(done.stdout)
@@ -81,6 +82,7 @@ def test_the_command_writes_table_header_and_plot(tmp_path):
     assert (tmp_path / "b.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_a_target_takes_a_profile(tmp_path):
     done = command(tmp_path, "verify", "--target", "qemu", "--profile", BEAM, "--radial")
     assert done.returncode == 0

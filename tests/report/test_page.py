@@ -38,6 +38,7 @@ def run_page(run, tmp_path_factory):
     return path
 
 
+@pytest.mark.slow
 def test_the_page_is_whole_and_fits_wide_and_narrow_windows(run_page, bad):
     for page in browser.evaluate(run_page, FACTS, widths=(1280, 700, 360)):
         assert page["title"] == "FAILED · tinygauss run"
@@ -51,12 +52,14 @@ def test_the_page_is_whole_and_fits_wide_and_narrow_windows(run_page, bad):
             assert words in page["text"]
 
 
+@pytest.mark.slow
 def test_a_failure_is_red_at_first_sight(run_page, tmp_path):
     browser.screenshot(run_page, tmp_path / "page.png", 1200, 500)
     red, green, blue = imread(tmp_path / "page.png")[60:140, 100:1100, :3].mean(axis=(0, 1))
     assert red > max(green, blue) + 0.03
 
 
+@pytest.mark.slow
 def test_names_stay_text_on_the_page_and_in_plots(named, tmp_path):
     outcome = named(HOSTILE)
     rows = [replace(outcome.speed[0], method=name) for name in ("$\\frac{$ 表", "<b>&\0")]

@@ -76,6 +76,7 @@ def test_every_speed_stands_under_its_kind_and_clock(run):
     assert ["inverse", "0.00210", "476 M"] in host
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["run", "verify"])
 def test_names_stay_text(named, command):
     output = shown(named("[/b][red]:smile:\x1b[2J\r\u202e\udcff", command), width=400)

@@ -20,6 +20,7 @@ INTERVALS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("low", "high"), INTERVALS)
 def test_samples_follow_the_cut_normal(low, high):
     samples = Generator(1).truncated_normal(low, high, 1_000_000)

@@ -13,6 +13,8 @@ from tinygauss.stats.claim import Claim
 from tinygauss.stats.layout import Layout
 from tinygauss.stats.tally import Tally
 
+pytestmark = pytest.mark.slow
+
 FITS = pytest.mark.parametrize("fit", [(), ("mean", "sigma")], ids=["known", "fitted"])
 
 

@@ -51,6 +51,7 @@ def findings(result):
     return " ".join(check.finding for check in result.failures)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("generator", "count", "checks", "words"), FAULTS, ids=[row[0].__name__ for row in FAULTS]
 )

@@ -9,6 +9,7 @@ from tinygauss.stats import Verdict, power, verify
 Z = np.random.default_rng(1).standard_normal(20_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("alpha", [0.1, 0.001, 1e-9])
 def test_uniform_noise_fails_at_the_least_count_that_can_pass(alpha):
     count = power.fewest_to_pass(alpha)
@@ -18,6 +19,7 @@ def test_uniform_noise_fails_at_the_least_count_that_can_pass(alpha):
     assert sum(verify(run, alpha=alpha).verdict is Verdict.FAILED for run in runs) >= 99
 
 
+@pytest.mark.slow
 def test_rounded_uniform_noise_does_not_pass_though_it_would_without_the_rule(monkeypatch):
     assert uniform_noise_passes(range(120), widest=4, most=3000) == 0
     monkeypatch.setattr(power, "why_no_pass", lambda _totals, _tally: None)
