@@ -29,11 +29,11 @@ def remedies():
 
 
 def test_a_complete_machine(monkeypatch):
-    port = SimpleNamespace(device="COM3", description="STLink Virtual COM FoundPort")
+    port = SimpleNamespace(device="COM3", description="STLink Virtual COM Port")
     monkeypatch.setattr(doctor.list_ports, "comports", lambda: [port])
     examination = doctor.examine()
     assert examination.passed
-    assert examination.ports == (doctor.FoundPort("COM3", "STLink Virtual COM FoundPort"),)
+    assert examination.ports == (doctor.FoundPort("COM3", "STLink Virtual COM Port"),)
     versions = {finding.tool: finding.version for finding in examination.findings}
     assert all(re.fullmatch(r"\d+(\.\d+)+", version) for version in versions.values())
     compiler = tools.run([tools.require(tools.COMPILER), "-dumpfullversion"])

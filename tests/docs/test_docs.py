@@ -63,3 +63,13 @@ def test_links_lead_to_files_and_headings(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
     assert all(f"(docs/{page.name})" in readme for page in ROOT.glob("docs/*.md"))
+
+
+def test_the_architecture_shows_every_module():
+    page = (ROOT / "docs" / "architecture.md").read_text()
+    rows = dict(re.findall(r"^\| `([\w.]+)` \| (.*)", page, re.MULTILINE))
+    layers = page.split("```")[1].split()
+    package = ROOT / "host" / "tinygauss"
+    for module in package.rglob("[!_]*.py"):
+        folder = ".".join(module.parent.relative_to(package).parts)
+        assert f"`{module.stem}`" in rows[folder] if folder else module.stem in layers, module
