@@ -129,6 +129,7 @@ def test_a_socket_that_nobody_listens_on(scheme, options, error, message):
 def test_spy_logs_a_working_link(wire, tmp_path):
     with open_target(f"spy://{wire.name}?file={tmp_path / 'log'}") as target:
         assert target.identity.board == "disco_f407vg"
+    target._line.port.formatter.output.close()  # pyserial leaves its log open
     assert " RX " in (tmp_path / "log").read_text()
 
 
