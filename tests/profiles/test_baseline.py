@@ -101,6 +101,13 @@ def test_the_share_below_zero_is_of_the_whole_area():
         Profile([0, 1, 1, 2], [-3, -3, 1, 1])
 
 
+def test_sorting_is_advised_for_shuffled_rows_and_not_for_two_sweeps():
+    with pytest.raises(InputError, match="Sort the rows"):
+        Profile(np.random.default_rng(1).permutation(X), BEAM)
+    with pytest.raises(InputError, match="Keep one sweep"):
+        Profile(np.r_[X, X + 0.5], np.r_[BEAM, 0 * BEAM])
+
+
 def test_two_columns_of_a_map_are_no_profile():
     with pytest.raises(InputError, match="map of two dimensions"):
         Profile(np.repeat(np.arange(20), 20), np.tile(BEAM[1900:2100:10], 20))

@@ -143,10 +143,12 @@ def _falls(x: Floats, where: Where, span: str) -> bool:
     direction = np.sign(directions.sum()) or directions[directions != 0][0]
     if (back := directions == -direction).any():
         row = int(back.argmax()) + 1
+        # Sorting would mix several sweeps into one wrong profile, so advise it only for one.
+        is_shuffled = 10 * np.count_nonzero(back) > len(x) and len(np.unique(x)) == len(x)
+        remedy = "Sort the rows by position" if is_shuffled else "Keep one sweep only"
         raise InputError(
             f"{where(row)}: position {x[row]:.10g} turns back after {x[row - 1]:.10g}. "
-            "If the file has several sweeps, keep one. If its rows are only out of order, sort "
-            "them. If these are not its positions, give --columns."
+            f"{remedy} or, if these are not the positions, give --columns."
         )
     # Only the first and the last row at a position have any effect.
     if 2 * np.count_nonzero((directions[:-1] == 0) & (directions[1:] == 0)) > len(x) > 8:
