@@ -16,19 +16,26 @@ from tinygauss.files.text.cells import (
 )
 from tinygauss.files.text.row_format import LONGEST_ROW, RowFormat
 
+# A log level, as in "<wrn>", "WARNING:", "W (120)", "[W]" or "W:".
 _LEVEL_TAG = (
-    rf"(?:[<\[] *{LOG_LEVEL} *[>\]]|\b{LOG_LEVEL}\b:?|\b[EWIDV] \(\d+\)|\[[EWIDV]\]|\b[EW]:)"
+    rf"(?:[<\[] *(?:{LOG_LEVEL}|(?i:inf)) *[>\]]|\b{LOG_LEVEL}\b:?"
+    r"|\b[EWIDV] \(\d+\)|\[[EWIDV]\]|\b[EW]:)"
 )
 _DECORATION = re.compile(rf"\[?{TIMESTAMP}(?: ?[AP]M\b|Z\b)?\]?(?: +-?>)?|{_LEVEL_TAG}")
+# The level of a warning or worse.
 _ALARM = re.compile(r"(?i:\b(?:warn|wrn|err|crit|fatal))|\b[EW](?: \(\d|[\]:/])")
+# Words that firmware prints in place of a reading, or beside a bad one.
 _FAILURE = re.compile(r"(?i)err|fail|time.?out|invalid|over|under|miss|lost|drop|clip|satur|\bOL\b")
+# A word or a unit, but not nan, inf or the e of an exponent.
 _WORD = re.compile(
     rf"(?<![\w.])(?!{NON_FINITE}\b){LETTER}\w{{0,80}}|(?<=\d)(?![eE][-+\d]){LETTER}+"
 )
 _NUMBER = re.compile(rf"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|\b{NON_FINITE}\b")
 _OPENS_WITH_NUMBER = re.compile(rf"[\W_]*+(?:\d|{NON_FINITE}\b)")
+_PROGRESS = re.compile(r"\W*+(?:100|\d\d?) ?%\W*")
 UNKNOWN = (math.nan,)
-_MANY_NUMBERS = 10
+"""The values of a line whose sample could have been anything."""
+_MANY_NUMBERS = 10  # a line with this many holds data, not a banner
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,9 @@ class LineReader:
         self._has_prefix = self._index > 0 or bool(form.before)
         self._has_text_first = rows.forms[0] is None and not re.match(TIMESTAMP, rows.lines[0].text)
         self._names = {name.casefold() for name in rows.names[self._index]}
-        around = " ".join(f"{each.before} {each.after}" for each in rows.forms if each)
+        self._around = around = " ".join(
+            f"{each.before} {each.after}" for each in rows.forms if each
+        )
         self._own_words = set(_words(around))
         labels = re.findall(
             rf"{LETTER}\w*", re.sub(rf"{_LEVEL_TAG}|\bPM\b|\d[TZ]", "", form.before)
@@ -66,10 +75,12 @@ class LineReader:
         number, mark = self._dialect.number, re.escape(self._dialect.decimal)
         self._only_value = re.compile(rf'[\s:="]*+({number})[ "]*+{pattern_for(form.after)}\s*')
         self._decimals = re.compile(rf"(?<![\w.])[-+]?\d+{mark}\d+(?:[eE][-+]?\d+)?(?!{mark}?\d)")
+        # The start of a row whose first cell is missing.
         self._untimed_row = re.compile(rf'[ "]*+{MISSING}?"?+ ?[{self._dialect.separator or " "}]')
         self._places = {_decimal_places(cells[self._index].text) for cells in rows.cells}
         whole = all(re.fullmatch(r"[-+]?\d+", cells[self._index].text) for cells in rows.cells)
-        self._alike = re.compile(r"(?<![\w.])[-+]?\d+(?!\.?\d)") if whole else self._decimals
+        # A number of the samples' own kind: whole, or with decimals.
+        self._alike = re.compile(r"(?<![\w.])[-+]?\d++(?!\.\d|x)") if whole else self._decimals
 
     def is_blank(self, line: TextLine) -> bool:
         """An empty line that a serial monitor gave a timestamp, or a table's row of one `""`."""
@@ -82,10 +93,12 @@ class LineReader:
 
         The first row lies `rows_below` lines further down; that is negative once it has passed.
         """
-        text = _DECORATION.sub(" ", line.text[:LONGEST_ROW])
+        text = undecorated(line.text)
         before, place, is_whole = self._split(text)
         if line.number == 1 and self._has_prefix and not is_whole:
             return None  # the capture began in the middle of this row
+        if _PROGRESS.fullmatch(text) and "%" not in self._around:
+            return None
         is_ours = self._own_words.issuperset(_words(before))
         value = self._only_value.fullmatch(place) if is_whole and is_ours else None
         # Above the rows, pandas' ",0" is a header; "NA,0" and ",0.5" are rows with no time.
@@ -163,6 +176,11 @@ class LineReader:
 
 def _decimal_places(number: str) -> int:
     return len(re.sub(r"^[^.,]*[.,]?|[eE].*", "", number))
+
+
+def undecorated(text: str) -> str:
+    """A line without its timestamp and log level."""
+    return _DECORATION.sub(" ", text[:LONGEST_ROW])
 
 
 def _words(text: str) -> list[str]:

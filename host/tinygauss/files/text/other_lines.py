@@ -11,6 +11,7 @@ Each is one of four things:
 import math
 import re
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,7 @@ from tinygauss.files.text.cells import (
     parse_number,
 )
 from tinygauss.files.text.dialect import refuse_thousands
-from tinygauss.files.text.lookalikes import UNKNOWN, Doubt, LineReader
+from tinygauss.files.text.lookalikes import UNKNOWN, Doubt, LineReader, undecorated
 from tinygauss.files.text.row_format import LONGEST_ROW, RowFormat
 from tinygauss.files.text.rows import ParsedLines
 
@@ -41,7 +42,9 @@ class OtherLines:
         self._reader = LineReader(row_format)
         self._missing_row = re.compile(row_format.row(value=f"{MISSING}?"))
         self._start = int(first.lines[0])
-        above = (line for line in first.others if line.number < self._start)
+        above = [line for line in first.others if line.number < self._start]
+        self._banner = set(pairwise(undecorated(line.text) for line in above))
+        self._previous: TextLine | None = None  # the line before, unless that was a row
         self._header = max(
             (line.number for line in above if not self._missing_row.fullmatch(line.text)), default=0
         )
@@ -70,8 +73,9 @@ class OtherLines:
                 self._count_rows(1)
             elif line.text.strip() != '""':
                 passed_over.append(line)
-                if reading:
+                if reading and not self._repeats_banner(reading):
                     self._wait(reading)
+                self._previous = line
         if last and last not in others[-1:] and (text := _cut_number(last, self._row_format)):
             values, passed_over = values[:-1], [*passed_over, last]
             if not any(
@@ -116,6 +120,13 @@ class OtherLines:
         is_start_of_row = is_cut and isinstance(reading, Doubt) and reading.values is UNKNOWN
         return None if is_start_of_row else reading
 
+    def _repeats_banner(self, doubt: Doubt) -> bool:
+        """After a reset, firmware prints the lines above the rows again, in the same order."""
+        if doubt.anywhere or doubt.line.number < self._start or not self._previous:
+            return False
+        pair = undecorated(self._previous.text), undecorated(doubt.line.text)
+        return pair[0] != pair[1] and pair in self._banner
+
     def _wait(self, doubt: Doubt) -> None:
         """Hold a doubt back. Only the next row shows that its line lies between rows."""
         if doubt.values is not UNKNOWN and len(self._outlines) < _MOST_OUTLINES:
@@ -135,6 +146,7 @@ class OtherLines:
                 self._doubt(doubt)
             if len(self._waiting) > _MOST_IN_A_ROW:
                 raise self._error(self._waiting[0].line, " and the lines after it")
+            self._previous = None
             self._waiting.clear()
             self._outlines.clear()
 
