@@ -5,8 +5,7 @@ from scipy import fft
 
 from tinygauss.stats.accumulator import Accumulator
 from tinygauss.stats.arrays import Floats
-from tinygauss.stats.grids import STEP_TOLERANCE
-from tinygauss.stats.rounding import offsets_from_steps
+from tinygauss.stats.rounding import lie_on_steps
 
 _LEAST_COHERENCE = 0.6  # the values then scatter about the steps by under a sixth of a step
 _WITNESSES = 4096
@@ -32,7 +31,7 @@ def near_step(totals: Accumulator) -> str | None:
     shortened = (float(f"{best:.{digits}g}") for digits in range(1, 18))
     step = next(step for step in shortened if _coherence(values, step) > 0.995 * coherence)
     words = f"The values lie close to steps of {step:.12g}"
-    if step != layout.claim.step and _is_within_tolerance(layout.head, step):
+    if step != layout.claim.step and lie_on_steps(np.unique(layout.head), step):
         words += f". If they were rounded to those before calibration, give --step {step:.12g}"
     return f"{words}."
 
@@ -40,8 +39,3 @@ def near_step(totals: Accumulator) -> str | None:
 def _coherence(values: Floats, step: float) -> float:
     """1 if the values are whole steps apart, and near 0 if the step means nothing to them."""
     return float(np.abs(np.exp(2j * np.pi * (values - values[0]) / step).mean()))
-
-
-def _is_within_tolerance(values: Floats, step: float) -> bool:
-    phase, offsets = offsets_from_steps(np.unique(values), step)
-    return bool(np.abs(offsets - phase).max() <= STEP_TOLERANCE)

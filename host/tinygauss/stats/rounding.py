@@ -89,17 +89,23 @@ def grid_with_step(levels: Floats, step: float) -> StepGrid:
     """The grid of the stated step, placed where the samples lie."""
     if not len(levels):
         return StepGrid(step)
-    phase, offsets = offsets_from_steps(levels, step)
-    if not np.abs(offsets - phase).max() <= STEP_TOLERANCE:
+    if not lie_on_steps(levels, step):
         raise InputError(
             f"the samples are not spaced by multiples of {step:g}: "
             "correct the step, or leave it out to have it found"
         )
+    phase, offsets = _offsets_from_steps(levels, step)
     through_zero = offsets.min() - 1e-6 <= 0 <= offsets.max() + 1e-6
     return StepGrid(step, 0.0 if through_zero else phase * step)
 
 
-def offsets_from_steps(levels: Floats, step: float) -> tuple[float, Floats]:
+def lie_on_steps(levels: Floats, step: float) -> bool:
+    """Are the levels whole steps apart, closely enough for `grid_with_step` to accept the step?"""
+    phase, offsets = _offsets_from_steps(levels, step)
+    return bool(np.abs(offsets - phase).max() <= STEP_TOLERANCE)
+
+
+def _offsets_from_steps(levels: Floats, step: float) -> tuple[float, Floats]:
     """How far the levels lie from multiples of `step`, in steps: on average, and each of them."""
     turns = levels / step
     phase = float(np.angle(np.exp(2j * np.pi * (turns % 1)).sum()) / (2 * np.pi))
