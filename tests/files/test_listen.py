@@ -82,7 +82,7 @@ def test_samples_that_end_early_are_kept_with_a_note(hear, after, ending, count)
     printed = b"".join(PRINTED.splitlines(keepends=True)[:count])
     values, samples = hear(chain([b"", printed], after), 5000)
     np.testing.assert_array_equal(values, VALUES[:count])
-    assert samples.notes == (f"{ending} after {count:,} of the 5,000.",)
+    assert samples.notes == (f"{ending} after {count:,} of the 5,000 samples.",)
 
 
 def test_a_flood_of_other_lines_ends_the_wait_too(hear):

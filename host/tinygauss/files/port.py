@@ -68,7 +68,7 @@ def listen(
                 yield chunk
                 receiver.keep_waiting()
         if taken < count:
-            samples.notes += (f"{receiver.ending} after {taken:,} of the {count:,}.",)
+            samples.notes += (f"{receiver.ending} after {taken:,} of the {count:,} samples.",)
 
     samples = Samples(port, read)
     samples.count = count
