@@ -77,7 +77,7 @@ def test_the_trial_that_failed_is_the_one_plotted(run_page):
     assert re.findall(r"Plotted: ([a-z ]+)\.", page) == ["over serial", "twin", "over serial"]
 
 
-@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "samples",
     [

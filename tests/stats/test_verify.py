@@ -17,8 +17,7 @@ from tinygauss.errors import InputError
 from tinygauss.stats import Verdict, assert_normal, verify
 from tinygauss.stats.blocks import BLOCK
 
-# A file that another test left open may be collected during any of these.
-pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 LONG = np.random.default_rng(1).standard_normal(2 * BLOCK + 1234, dtype=np.float32)
 SHORT = np.random.default_rng(2).standard_normal(2000)
