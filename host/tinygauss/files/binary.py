@@ -18,6 +18,8 @@ from tinygauss.files.text.columns import Column
 
 _CHUNK_BYTES = 1 << 21
 _TYPE_NAMES = {"f32": "<f4", "f64": "<f8", "q15": "<i2", "q31": "<i4", "float": "<f4"}
+# Their size differs between C, Rust and NumPy.
+_TYPES_OF_UNCLEAR_SIZE = ("int", "uint", "long", "ulong", "i8", "u8")
 # For each kind of WAV sample: the type to read it as, and by how many bits libsndfile shifts it.
 _WAV_TYPES = {
     "PCM_U8": ("int16", 8),
@@ -37,14 +39,7 @@ def raw_type(dtype: DTypeLike) -> np.dtype[Any]:
     )
     if isinstance(dtype, str):
         name = dtype.lower().removesuffix("_t")
-        if name in (
-            "int",
-            "uint",
-            "long",
-            "ulong",
-            "i8",
-            "u8",
-        ):  # their size differs between C, Rust and NumPy
+        if name in _TYPES_OF_UNCLEAR_SIZE:
             raise problem
         dtype = _TYPE_NAMES.get(name, name)
     try:
@@ -165,9 +160,8 @@ def _unfinished_size_field(stream: BinaryIO) -> int | None:
             return size_field
         size_field = position + 4 if tag == b"data" else None
         position += 8 + size + size % 2
-        if not size:
-            # Stop in a stretch of zeros, which would look like millions of empty chunks.
-            is_riff = tag.strip(b"\0") != b""
+        if not (size or tag.strip(b"\0")):
+            break  # a stretch of zeros, which would look like millions of empty chunks
     stream.seek(0)
     return None
 

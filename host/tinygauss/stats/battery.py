@@ -55,9 +55,7 @@ def conclude(totals: Accumulator) -> Verification:
         threshold = next(check.threshold for check in judged if check.name == tails.REACH_NAME)
         reach = tails.visible_depth(finite, threshold)
     mean, sigma = _mean_and_sigma(totals, tally)
-    own_mean, own_sigma = (
-        np.nan_to_num(totals.mean_and_sigma()).tolist() if finite else (None, None)
-    )
+    own_mean, own_sigma = _own_figures(totals) if finite else (None, None)
     against = wording.against(totals.layout, mean, sigma)
     grid = totals.layout.grid
     return Verification(
@@ -137,6 +135,12 @@ def _judge(outcomes: list[Evidence], alpha: float) -> tuple[Check, ...]:
     return tuple(checks)
 
 
+def _own_figures(totals: Accumulator) -> tuple[float, float]:
+    """The samples' mean and σ, kept finite so that JSON can hold them."""
+    mean, sigma = np.nan_to_num(totals.mean_and_sigma()).tolist()
+    return mean, sigma
+
+
 def _mean_and_sigma(totals: Accumulator, tally: Tally | None) -> tuple[float | None, float | None]:
     if tally is None:
         mean, sigma = totals.layout.claim.mean, totals.layout.claim.sigma
@@ -147,7 +151,7 @@ def _mean_and_sigma(totals: Accumulator, tally: Tally | None) -> tuple[float | N
         # Elsewhere, show the samples' own, which are exact.
         if (tally.mass.max() > _FINE_CELL or claim.limits) and not totals.beyond_cells[0]:
             return distribution.mean, distribution.sigma
-        mean, sigma = np.nan_to_num(totals.mean_and_sigma()).tolist()
+        mean, sigma = _own_figures(totals)
         return (
             mean if claim.fits_mean else distribution.mean,
             sigma if claim.fits_sigma else distribution.sigma,

@@ -1,6 +1,6 @@
 """From failed checks to their cause. One fault fails many checks, and is reported once.
 
-Nothing here changes a verdict: it only runs when a check has failed.
+Nothing here changes a verdict. If no check has failed, there are no findings.
 """
 
 import math

@@ -85,22 +85,8 @@ class ModelTarget(DeviceTarget):
     def time(self, job: Job, count: int, calls: int) -> Cycles:
         """Count the cycles that calls of a job's method take, starting with empty flash caches.
 
-        The result does not depend on what ran before.
-
-        Parameters
-        ----------
-        job : Job
-            The method, seed and parameters.
-        count : int
-            The number of samples per call, from 0 to 1,024.
-        calls : int
-            The number of calls.
-
-        Returns
-        -------
-        Cycles
-            The cycles of all calls (`total`), of the `slowest_call`, and of `seeding`. They include
-            the cost of making each call.
+        The result does not depend on what ran before. The parameters and the result are those of
+        `DeviceTarget.time`.
 
         Examples
         --------
